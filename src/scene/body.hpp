@@ -19,6 +19,13 @@ struct Probe {
   std::vector<std::pair<Index, double>> weights;
 };
 
+// A rank's share of the surface that a body collides with. Each vertex and facet is on one rank.
+struct BoundaryShare {
+  std::vector<Index> points;  // the vertices, among the body's points
+  std::vector<Index> names;   // a number for each, the same on any number of ranks
+  std::vector<Index> facets;  // the names of their corners: three each, or two in 2D
+};
+
 // A body's geometry, spread over the ranks, with all that the case selects on it. It has no
 // unknowns yet: `check` needs no more than this.
 class Body {
@@ -93,6 +100,7 @@ class Body {
   virtual void store_state(ResultWriter& /*writer*/, const std::string& /*group*/,
                            ConstVectorView /*x*/) const {}
   virtual std::vector<Field> constant_fields() const { return {}; }
+  virtual BoundaryShare boundary_share() const { return {}; }
   // This rank's share of what is taken for the body, three corners a triangle.
   virtual std::vector<MarkedPoint> boundary_triangles() const = 0;
 
