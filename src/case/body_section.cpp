@@ -77,10 +77,7 @@ FixSpec read_fix(const Section& section, Names& names) {
     section.refuse("axes", fmt::format("axes cannot be '{}'", fix.axes),
                    "list some of x, y and z, as in \"xz\"");
   }
-  if (section.has("rotate")) {
-    const Section rotate = section.section("rotate");
-    fix.rotate = {read_axis(rotate), rotate.quantities("center"), rotate.quantity("degrees")};
-  }
+  fix.rotate = read_turn(section);
   return fix;
 }
 
@@ -128,29 +125,16 @@ BoxSpec read_box(const Section& box) {
   return spec;
 }
 
-Placement read_placement(const Section& body) {
-  body.one_of({"scale", "size"});
-  Placement placement{.scale = body.positive("scale").value_or(1), .size = body.positive("size")};
-  if (body.has("align")) placement.longest_axis = body.text("align").back() - 'x';
-  if (body.has("rotate")) {
-    const Section rotate = body.section("rotate");
-    placement.rotation =
-        Eigen::AngleAxisd(rotate.number("degrees") * std::numbers::pi / 180, read_axis(rotate));
-  }
-  if (body.one_of({"translate", "center"}) == "center") placement.center = body.vector("center");
-  placement.translation = body.vector("translate");
-  return placement;
-}
-
 // A file that is set on the command line may also be given from the working folder.
-std::filesystem::path find_file(const Section& body, const std::filesystem::path& case_path) {
-  std::filesystem::path given = body.text("file");
+std::filesystem::path find_file(const Section& section, std::string_view key,
+                                const std::filesystem::path& case_path) {
+  std::filesystem::path given = section.text(key);
   std::filesystem::path beside = case_path.parent_path() / given;
   std::error_code ignored;
   if (exists(beside, ignored)) return beside;
-  if (body.place("file").find("--set") != std::string::npos && exists(given, ignored)) return given;
-  body.refuse("file", fmt::format("there is no file '{}'", beside.string()),
-              "paths are relative to the case file");
+  if (section.place(key).find("--set") != std::string::npos && exists(given, ignored)) return given;
+  section.refuse(key, fmt::format("there is no file '{}'", beside.string()),
+                 "paths are relative to the case file");
 }
 
 void read_source(const Section& section, const Case& spec, BodySpec& body) {
@@ -160,9 +144,7 @@ void read_source(const Section& section, const Case& spec, BodySpec& body) {
   if (source == "box") {
     body.box = read_box(section.section("box"));
   } else {
-    body.file = find_file(section, spec.path);
-    section.set("file",
-                weakly_canonical(absolute(body.file.parent_path() / ".")) / body.file.filename());
+    body.file = read_path(section, "file", spec);
   }
   if (section.has("method"))
     body.method = section.text("method") == "fem" ? Method::fem : Method::rkpm;
@@ -200,6 +182,32 @@ std::string Names::of(const Section& section) {
                    "results are listed by name, so give each its own");
   }
   return name;
+}
+
+Placement read_placement(const Section& section) {
+  section.one_of({"scale", "size"});
+  Placement placement{.scale = section.positive("scale").value_or(1), .size = section.positive("size")};
+  if (section.has("align")) placement.longest_axis = section.text("align").back() - 'x';
+  if (section.has("rotate")) {
+    const Section rotate = section.section("rotate");
+    placement.rotation =
+        Eigen::AngleAxisd(rotate.number("degrees") * std::numbers::pi / 180, read_axis(rotate));
+  }
+  if (section.one_of({"translate", "center"}) == "center") placement.center = section.vector("center");
+  placement.translation = section.vector("translate");
+  return placement;
+}
+
+std::optional<Turn> read_turn(const Section& section) {
+  if (!section.has("rotate")) return std::nullopt;
+  const Section rotate = section.section("rotate");
+  return Turn{read_axis(rotate), rotate.quantities("center"), rotate.quantity("degrees")};
+}
+
+std::filesystem::path read_path(const Section& section, std::string_view key, const Case& spec) {
+  std::filesystem::path file = find_file(section, key, spec.path);
+  section.set(key, weakly_canonical(absolute(file.parent_path() / ".")) / file.filename());
+  return file;
 }
 
 std::vector<BodySpec> read_bodies(const Section& root, const Case& spec) {

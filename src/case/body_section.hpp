@@ -17,6 +17,12 @@ class Names {
   std::set<std::string> taken_;
 };
 
+// Obstacles have these keys too.
+Placement read_placement(const Section& section);
+std::optional<Turn> read_turn(const Section& section);
+// Of a file that exists. The saved case gets it as an absolute path.
+std::filesystem::path read_path(const Section& section, std::string_view key, const Case& spec);
+
 // `spec` has all but its bodies.
 std::vector<BodySpec> read_bodies(const Section& root, const Case& spec);
 

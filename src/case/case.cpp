@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include "case/body_section.hpp"
+#include "case/obstacle_section.hpp"
 
 namespace pliant {
 namespace {
 
-constexpr int kCaseFormat = 1;
+constexpr int kCaseFormat = 2;
 constexpr double kMaxSteps = 1e8;
 
 void read_parameters(toml::table& document, const Section& root, Constants& parameters) {
@@ -96,7 +97,8 @@ Case parse_case(const std::string& text, const std::filesystem::path& path,
   for (const std::string& setting : settings) apply_setting(document, setting);
   Case spec{.path = path};
   const Section root(document, file, spec.parameters);
-  if (document["format"].value_or(kCaseFormat) != kCaseFormat) {
+  const auto format = document["format"].value_or(std::int64_t{kCaseFormat});
+  if (format < 1 || format > kCaseFormat) {
     root.refuse("format", "the case is of a format that this version does not know",
                 "use a newer Pliant");
   }
@@ -115,13 +117,8 @@ Case parse_case(const std::string& text, const std::filesystem::path& path,
   check_step_count(root.section("time"), "step", spec.time.end);
   check_step_count(root.section("output"), "every", spec.time.end);
   spec.bodies = read_bodies(root, spec);
-  Names obstacle_names("obstacle");
-  for (const Section& obstacle : root.sections("obstacle")) {
-    const Section plane = obstacle.section("plane");
-    spec.obstacles.push_back({obstacle_names.of(obstacle), obstacle.place(), plane.vector("point"),
-                              plane.direction("normal")});
-  }
-  if (root.has("contact")) spec.contact_distance = root.section("contact").positive("distance");
+  spec.obstacles = read_obstacles(root, spec);
+  read_contact(root, spec);
   spec.text = to_text(document);
   return spec;
 }

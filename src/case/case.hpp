@@ -137,9 +137,31 @@ struct BodySpec {
   std::vector<ProbeSpec> probes;
 };
 
+// Leaves an obstacle free to slide along an axis, and pushes it that way.
+struct PushSpec {
+  Vec3 axis;      // of length 1
+  int dimension;  // in which the axis is given
+  Quantity value;
+  double least = -std::numeric_limits<double>::infinity();  // of its travel
+  double most = std::numeric_limits<double>::infinity();
+};
+
 struct ObstacleSpec {
+  enum class Shape { plane, sphere, box, capsule, file };
   std::string name, place;
-  Vec3 point, normal;  // of a plane; the normal has length 1
+  Shape shape = Shape::plane;
+  Vec3 point = Vec3::Zero(), normal = Vec3::Zero();  // of a plane; the normal has length 1
+  // The ends of a capsule, or the corners of a box. In a sphere, both are the centre.
+  Vec3 from = Vec3::Zero(), to = Vec3::Zero();
+  int dimension = 0;  // in which these two are given
+  double radius = 0;
+  std::filesystem::path file;
+  Placement placement;
+  Quantities displacement;
+  std::optional<Turn> rotate;
+  std::filesystem::path poses;
+  std::optional<PushSpec> force;
+  std::optional<double> friction;
 };
 
 enum class Analysis { statics, dynamics, modes };
@@ -153,7 +175,14 @@ struct Case {
   Constants parameters;
   std::vector<BodySpec> bodies;
   std::vector<ObstacleSpec> obstacles;
-  std::optional<double> contact_distance;
+  struct {
+    bool is_on = false;
+    std::optional<double> distance;
+    std::optional<double> creep;  // the speed below which friction sticks
+    double friction = 0;
+    std::optional<bool> self;  // its default depends on the body
+    bool bodies = true;        // whether they collide with each other
+  } contact;
   bool is_mass_lumped = false;
   bool needs_collider = false;  // whether bodies can meet more than planes
   int refinements = 0;  // how often every mesh is halved; `converge` sets it

@@ -52,6 +52,12 @@ void Section::set(std::string_view key, double number) const {
   table_->insert_or_assign(key, number);
 }
 
+void Section::set_flag(std::string_view key, bool flag) const {
+  table_->insert_or_assign(key, flag);
+}
+
+void Section::add_table(std::string_view key) const { table_->insert(key, toml::table()); }
+
 std::int64_t Section::integer(std::string_view key, std::int64_t least, std::int64_t most) const {
   const auto value = (*table_)[key].value_or(std::int64_t{0});
   if (value < least || value > most) {

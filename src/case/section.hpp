@@ -28,6 +28,8 @@ class Section {
   std::vector<std::string> texts(std::string_view key) const;
   void set(std::string_view key, const std::string& text) const;
   void set(std::string_view key, double number) const;
+  void set_flag(std::string_view key, bool flag) const;
+  void add_table(std::string_view key) const;  // unless it is there
 
   std::int64_t integer(std::string_view key, std::int64_t least, std::int64_t most) const;
   double number(std::string_view key) const;

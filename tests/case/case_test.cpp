@@ -64,7 +64,7 @@ TEST(Case, NamesThePlaceTheFaultAndTheCure) {
   EXPECT_THAT(refusal_of("body.0.fix.0.on=x<1"), HasSubstr("exclude each other"));
   EXPECT_THAT(refusal_of("analysis=dynamic"), HasSubstr("time.step is missing"));
   EXPECT_THAT(refusal_of("parameters.xmin=1"), HasSubstr("cannot be called"));
-  EXPECT_THAT(refusal_of("format=2"), HasSubstr("newer"));
+  EXPECT_THAT(refusal_of("format=3"), HasSubstr("newer"));
 }
 
 TEST(Case, AnyTypingSlipGivesACaseOrAnInputError) {
