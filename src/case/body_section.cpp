@@ -186,14 +186,16 @@ std::string Names::of(const Section& section) {
 
 Placement read_placement(const Section& section) {
   section.one_of({"scale", "size"});
-  Placement placement{.scale = section.positive("scale").value_or(1), .size = section.positive("size")};
+  Placement placement{.scale = section.positive("scale").value_or(1),
+                      .size = section.positive("size")};
   if (section.has("align")) placement.longest_axis = section.text("align").back() - 'x';
   if (section.has("rotate")) {
     const Section rotate = section.section("rotate");
     placement.rotation =
         Eigen::AngleAxisd(rotate.number("degrees") * std::numbers::pi / 180, read_axis(rotate));
   }
-  if (section.one_of({"translate", "center"}) == "center") placement.center = section.vector("center");
+  if (section.one_of({"translate", "center"}) == "center")
+    placement.center = section.vector("center");
   placement.translation = section.vector("translate");
   return placement;
 }

@@ -185,7 +185,7 @@ struct Case {
   } contact;
   bool is_mass_lumped = false;
   bool needs_collider = false;  // whether bodies can meet more than planes
-  int refinements = 0;  // how often every mesh is halved; `converge` sets it
+  int refinements = 0;          // how often every mesh is halved; `converge` sets it
 
   struct {
     std::optional<double> step;

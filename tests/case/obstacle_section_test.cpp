@@ -98,9 +98,9 @@ TEST(ContactSection, IsOnWhereThereIsSomethingToTouch) {
   EXPECT_EQ(on_and_needs_collider("[[obstacle]]\n" + kBall), std::pair(true, true));
   EXPECT_EQ(on_and_needs_collider(kCube), std::pair(true, true));
   EXPECT_EQ(on_and_needs_collider(kCube, {"contact.bodies=false"}), std::pair(true, false));
-  EXPECT_EQ(on_and_needs_collider(kCube + "[modes]\nkind = 'skinning'\ncount = 1",
-                                  {"analysis=modes"}),
-            std::pair(false, false));
+  EXPECT_EQ(
+      on_and_needs_collider(kCube + "[modes]\nkind = 'skinning'\ncount = 1", {"analysis=modes"}),
+      std::pair(false, false));
 }
 
 TEST(ContactSection, LetsBodiesOfTheFirstFormatPassThroughEachOther) {

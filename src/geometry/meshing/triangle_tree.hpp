@@ -45,6 +45,8 @@ class TriangleTree {
   // The solid angle that the triangles fill, in whole spheres: 1 inside a surface that faces
   // outward, 0 outside, and in between near a hole. It is most accurate near the halves.
   double winding_number(const Vec3& point) const;
+  // Lumps only the triangles that are this many of their radii away.
+  double winding_number(const Vec3& point, double radii_to_afar) const;
   // The same for triangles without holes or cracks, and quicker: the ways out along a ray, less the
   // ways in. Nothing if the ray grazes an edge.
   std::optional<int> net_exits(const Vec3& point) const;
@@ -55,7 +57,6 @@ class TriangleTree {
     Vec3 centre, area_vector;
     double radius_squared;
   };
-  double winding_number(const Vec3& point, double radii_to_afar) const;
   // Visits the places where a ray pierces a triangle; `visit` may shorten `reach`.
   template <class Visit>
   void cast(const Vec3& origin, const Vec3& direction, const double& reach, Visit visit) const;

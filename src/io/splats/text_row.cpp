@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <string>
 
-#include "io/scanner.hpp"
-
 namespace pliant {
 namespace {
 
@@ -58,6 +56,14 @@ std::optional<double> TextRow::number(int k) const {
     if (c == ',' && separator_ != ' ') c = '.';
   }
   return whole_field_as_number(respelled);
+}
+
+void DecimalMarks::check(const Scanner& in, std::string_view number) {
+  has_point_ |= number.find('.') != number.npos;
+  has_comma_ |= number.find(',') != number.npos;
+  if (!has_point_ || !has_comma_) return;
+  in.fail(excerpt(number) + " is ambiguous, as the numbers have both points and commas",
+          "write decimals with a point, and do not group thousands");
 }
 
 }  // namespace pliant

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/scanner.hpp"
+
 namespace pliant {
 
 // A line of a table, cut into its fields. It refers to the line's text.
@@ -24,6 +26,15 @@ class TextRow {
  private:
   std::vector<std::string_view> fields_;
   char separator_ = ' ';
+};
+
+// Where some numbers have a decimal point, the comma of 1,234 may group thousands.
+class DecimalMarks {
+ public:
+  void check(const Scanner& in, std::string_view number);
+
+ private:
+  bool has_point_ = false, has_comma_ = false;
 };
 
 }  // namespace pliant

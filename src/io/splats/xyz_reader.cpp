@@ -72,21 +72,6 @@ Vec3 xyz_triple(const Scanner& in, const TextRow& row, const ColumnTriple& colum
   return values;
 }
 
-// Where some numbers have a decimal point, the comma of 1,234 may group thousands.
-class DecimalMarks {
- public:
-  void check(const Scanner& in, std::string_view number) {
-    has_point_ |= number.find('.') != number.npos;
-    has_comma_ |= number.find(',') != number.npos;
-    if (!has_point_ || !has_comma_) return;
-    in.fail(excerpt(number) + " is ambiguous, as the numbers have both points and commas",
-            "write decimals with a point, and do not group thousands");
-  }
-
- private:
-  bool has_point_ = false, has_comma_ = false;
-};
-
 struct XyzLayout {
   Index count = 0;
   ColumnTriple centre;

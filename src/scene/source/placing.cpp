@@ -25,14 +25,17 @@ Eigen::Affine3d placing(const Placement& placement,
   return map;
 }
 
-void check_size(const BodySpec& body, const Bounds& bounds) {
+void check_size(const std::string& what, const std::string& place, const Bounds& bounds) {
   const double size = bounds.sizes().norm();
   if (size > 1e-20 && size < 1e20 && size > 1e-9 * bounds.center().norm()) return;
   throw InputError(
-      body.place,
-      fmt::format("body '{}' spans {}, which leaves no digits to compute with", body.name,
-                  describe(bounds)),
+      place,
+      fmt::format("{} spans {}, which leaves no digits to compute with", what, describe(bounds)),
       "its size must lie from 1e-20 to 1e20, and above 1e-9 of its distance from the origin");
+}
+
+void check_size(const BodySpec& body, const Bounds& bounds) {
+  check_size(fmt::format("body '{}'", body.name), body.place, bounds);
 }
 
 }  // namespace pliant
