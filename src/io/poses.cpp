@@ -25,21 +25,38 @@ size_t pose_comment_start(std::string_view line) {
   return line.starts_with('%') ? 0 : std::min(line.find('#'), line.find("//"));
 }
 
-// Moves to the next line that is neither empty nor a comment.
-bool read_pose_row(Scanner& in, TextRow& row) {
-  while (in.has_word()) {
-    const std::string_view line = in.rest_of_line();
-    row.split(line.substr(0, pose_comment_start(line)));
-    if (row.size() > 0) return true;
-  }
-  return false;
-}
-
 // Numbers with a slip among them count, so that a faulty first row is refused and not passed over.
 bool is_pose_row(const TextRow& row) {
   int numbers = 0;
   for (int k = 0; k < row.size(); ++k) numbers += row.number(k).has_value();
   return numbers >= 4 || (numbers > 1 && numbers == row.size());
+}
+
+void split_pose_line(std::string_view line, TextRow& row) {
+  row.split(line);
+  // Words in a cell make blanks look like the separator.
+  if (row.size() < kPoseValues && row.separator() == ' ' && std::ranges::count(line, ',') >= 7)
+    row.split(line, ',');
+}
+
+// #REF! or #N/A, which starts no comment.
+bool is_spreadsheet_error(std::string_view cell) {
+  const auto is_lower = [](unsigned char c) { return std::islower(c) != 0; };
+  return cell.size() > 2 && cell[0] == '#' && cell[1] >= 'A' && cell[1] <= 'Z' &&
+         std::ranges::none_of(cell, is_lower);
+}
+
+// Moves to the next line that is neither empty nor a comment.
+bool read_pose_row(Scanner& in, TextRow& row) {
+  while (!in.unread().empty()) {
+    const std::string_view line = in.rest_of_line();
+    split_pose_line(line, row);
+    if (row.size() >= kPoseValues && is_spreadsheet_error(row.field(0)) && is_pose_row(row))
+      return true;
+    split_pose_line(line.substr(0, pose_comment_start(line)), row);
+    if (row.size() > 0) return true;
+  }
+  return false;
 }
 
 // Which of `kPoseTitles` it stands for.
@@ -82,7 +99,7 @@ std::string without_units(std::string_view line) {
 
 PoseHeader as_pose_header(std::string_view line, char separator) {
   PoseHeader header;
-  line = trimmed(line.substr(line.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  line = trimmed(line);
   header.is_comment = pose_comment_start(line) == 0;
   if (header.is_comment) line.remove_prefix(line.find_first_of("#%/") + 1);
   std::string text = without_units(line.substr(0, pose_comment_start(line)));
@@ -98,9 +115,10 @@ PoseHeader as_pose_header(std::string_view line, char separator) {
 }
 
 // The line with the most titles, of those that are more than remarks.
-std::optional<PoseHeader> find_pose_header(std::string_view above, const TextRow& first) {
+std::optional<PoseHeader> find_pose_header(std::string_view above, size_t start,
+                                           const TextRow& first) {
   std::optional<PoseHeader> best;
-  for (size_t start = 0, end = 0; start < above.size(); start = end + 1) {
+  for (size_t end = 0; start < above.size(); start = end + 1) {
     end = std::min(above.find_first_of("\r\n", start), above.size());
     PoseHeader header = as_pose_header(above.substr(start, end - start), first.separator());
     header.offset = start;
@@ -169,11 +187,13 @@ void keep_in_plane(const Scanner& in, Pose& pose) {
 std::vector<Pose> read_poses(const std::filesystem::path& path, int dimension) {
   Scanner in(path);
   const std::string_view text = in.unread();
+  in.skip_byte_order_mark();
+  const size_t start = in.offset();
   TextRow row;
   do {
     if (!read_pose_row(in, row)) throw InputError(path, "the file has no poses", kPoseCure);
   } while (!is_pose_row(row));
-  const auto header = find_pose_header(text.substr(0, in.last_offset()), row);
+  const auto header = find_pose_header(text.substr(0, in.last_offset()), start, row);
   const PoseColumns columns = header ? pose_columns(in, *header, row) : PoseColumns();
 
   std::vector<Pose> poses;

@@ -53,6 +53,8 @@ class Scanner {
   size_t file_size() const { return file_size_; }
   std::string_view unread() const { return std::string_view(bytes_).substr(at_); }
 
+  void skip_byte_order_mark();  // at the start; `has_word` does it too
+
   bool has_word();   // on this line or a later one
   bool has_field();  // a word on this line
   std::string_view word();
@@ -92,7 +94,6 @@ class Scanner {
   [[noreturn]] void fail_cut_off() const;
 
  private:
-  void skip_byte_order_mark();
   std::string_view cut_word();
 
   std::filesystem::path path_;

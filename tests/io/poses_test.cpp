@@ -54,6 +54,8 @@ TEST(Poses, NameTheLineOfAFault) {
       {first + "\n0,1,0,0,1,0,0,0", ":3: t = 0 has a pose already"},
       {first + "1,nan,0,0,1,0,0,0", ":2: x is 'nan'"},
       {"O,0,0,0,1,0,0,0\n" + first, ":1: t is 'O'"},
+      {"about 0,0,0,0,1,0,0,0\n" + first, ":1: t is 'about 0'"},
+      {first + "#1,0,0,0,1,0,0,0\n#REF!,0,0,0,1,0,0,0", ":3: t is '#REF!'"},
       {first + "1,0,,0,1,0,0,0", ":2: y is ''"},
       {first + "1,0,0,0,0,0,0,0", ":2: the quaternion has length 0"},
       {first + "1,0,0,0,1,0,0,90", ":2: the quaternion has length 90"},
