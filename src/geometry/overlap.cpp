@@ -74,7 +74,7 @@ std::optional<Vec3> near_face(const ColliderPart& part, const ColliderPart& tria
     const double p_height = normal.dot(p - a), q_height = normal.dot(q - a);
     if (std::abs(p_height) <= reach && is_over(p)) return p - p_height * normal;
     if (p_height * q_height >= 0) continue;
-    const Vec3 crossing = p + p_height / (p_height - q_height) * (q - p);
+    Vec3 crossing = p + p_height / (p_height - q_height) * (q - p);
     if (is_over(crossing)) return crossing;
   }
   return std::nullopt;
