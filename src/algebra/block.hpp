@@ -28,6 +28,9 @@ class Block {
   // Turns the ranks' shares of a gradient into its entries on their owners, and zeros on ghosts.
   virtual void complete(VectorView shares) const = 0;
 
+  // Copies the owners' entries to the ghosts.
+  virtual void update_ghosts(VectorView x) const = 0;
+
   // Not collective. Starts the Hessian at x from zero, for the terms to add to.
   virtual void clear_hessian(ConstVectorView x) = 0;
 
@@ -45,6 +48,19 @@ class Block {
 
   // After a solve, and for a Hessian near that one's: finds a d with dᵀ H d < 0, if there is one.
   [[nodiscard]] virtual bool find_negative_curvature(VectorView d) = 0;
+
+  // To be solved for together with other blocks. Products and residuals are zero on ghosts.
+  virtual void add_hessian_times(ConstVectorView v, VectorView product) = 0;
+  enum class Renewal { cheap, all };
+  // Readies the preconditioner; products then leave out the held unknowns. False if the Hessian
+  // proves not to be positive definite.
+  [[nodiscard]] virtual bool prepare(Renewal renewal) = 0;
+  // Whether a cheap renewal keeps anything of an earlier Hessian.
+  virtual bool keeps_preconditioner() const { return false; }
+  // Gives the owned entries.
+  virtual void precondition(ConstVectorView residual, VectorView result) = 0;
+  // Inertia is part of the Hessian, and may make a plain preconditioner enough.
+  virtual void expect_inertia() {}
 
   // The next Hessian will be unlike the last, so keep nothing that was made for it.
   virtual void forget() {}

@@ -16,8 +16,11 @@ bool factor_in_place(Matrix& a) {
 }
 
 void solve_factored(const Matrix& factor, Matrix& b) {
-  factor.triangularView<Eigen::Lower>().solveInPlace(b);
-  factor.triangularView<Eigen::Lower>().transpose().solveInPlace(b);
+  const auto solve = [&](auto&& loads) {
+    factor.triangularView<Eigen::Lower>().solveInPlace(loads);
+    factor.triangularView<Eigen::Lower>().transpose().solveInPlace(loads);
+  };
+  b.cols() == 1 ? solve(b.col(0)) : solve(b);  // BLAS would copy the factor for one column
 }
 
 std::optional<Matrix> solve_positive_definite(Matrix a, Matrix b) {

@@ -17,12 +17,22 @@ void DenseBlock::complete(VectorView shares) const {
   if (!comm().is_root()) shares.setZero();
 }
 
-Matrix DenseBlock::summed_hessian() {
+void DenseBlock::update_ghosts(VectorView x) const {
+  comm().broadcast_numbers({x.data(), x.data() + x.size()});
+}
+
+void DenseBlock::clear_hessian(ConstVectorView /*x*/) {
+  stacked_.setZero();
+  summed_.reset();
+}
+
+const Matrix& DenseBlock::summed_hessian() {
+  if (summed_) return *summed_;
   comm().sum_onto_root(std::span(stacked_.data(), stacked_.size()));
-  if (!comm().is_root()) return {};
+  if (!comm().is_root()) return summed_.emplace();
   const Index n = static_cast<Index>(stacked_.cols());
   const int d = dimension();
-  Matrix hessian(size(), size());
+  Matrix& hessian = summed_.emplace(size(), size());
   for (size_t pair = 0; pair < axis_pairs_.size(); ++pair) {
     const auto [i, j] = axis_pairs_[pair];
     for (Index b = 0; b < n; ++b) {
@@ -50,13 +60,36 @@ bool DenseBlock::share(bool found, VectorView d) const {
   return found;
 }
 
+bool DenseBlock::factor() {
+  const Matrix& hessian = summed_hessian();
+  if (!comm().is_root()) return true;
+  factored_ = free_unknowns();
+  factor_ = hessian(factored_, factored_);
+  if (factor_in_place(factor_)) return true;
+  factor_ = {};
+  return false;
+}
+
 bool DenseBlock::solve(ConstVectorView gradient, double tolerance, VectorView d) {
-  const Matrix hessian = summed_hessian();
-  if (!comm().is_root()) return solve_again(gradient, tolerance, d);
-  const auto free = free_unknowns();
-  factor_ = hessian(free, free);
-  if (!factor_in_place(factor_)) factor_ = {};
-  return solve_again(gradient + hessian * d, tolerance, d);
+  factor();
+  Vector load = gradient;
+  add_hessian_times(d, load);
+  return solve_again(load, tolerance, d);
+}
+
+void DenseBlock::add_hessian_times(ConstVectorView v, VectorView product) {
+  const Matrix& hessian = summed_hessian();
+  if (comm().is_root()) product.noalias() += hessian.selfadjointView<Eigen::Lower>() * v;
+}
+
+bool DenseBlock::prepare(Renewal /*renewal*/) { return !comm().any(!factor()); }
+
+void DenseBlock::precondition(ConstVectorView residual, VectorView result) {
+  result.setZero();
+  if (!comm().is_root()) return;
+  Matrix step = residual(factored_);
+  solve_factored(factor_, step);
+  result(factored_) = step.col(0);
 }
 
 bool DenseBlock::solve_again(ConstVectorView gradient, double /*tolerance*/, VectorView d) {
@@ -73,7 +106,7 @@ bool DenseBlock::solve_again(ConstVectorView gradient, double /*tolerance*/, Vec
 }
 
 bool DenseBlock::find_negative_curvature(VectorView d) {
-  const Matrix hessian = summed_hessian();
+  const Matrix& hessian = summed_hessian();
   bool found = false;
   d.setZero();
   if (comm().is_root()) {

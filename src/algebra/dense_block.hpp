@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "algebra/block.hpp"
 
 namespace pliant {
@@ -16,21 +18,28 @@ class DenseBlock : public Block {
 
   std::int64_t total_size() const override { return size(); }
   void complete(VectorView shares) const override;
-  void clear_hessian(ConstVectorView /*x*/) override { stacked_.setZero(); }
+  void update_ghosts(VectorView x) const override;
+  void clear_hessian(ConstVectorView x) override;
   bool solve(ConstVectorView gradient, double tolerance, VectorView d) override;
   bool solve_again(ConstVectorView gradient, double tolerance, VectorView d) override;
   bool solves_again_cheaply() const override { return true; }
   bool find_negative_curvature(VectorView d) override;
+  void add_hessian_times(ConstVectorView v, VectorView product) override;
+  bool prepare(Renewal renewal) override;
+  void precondition(ConstVectorView residual, VectorView result) override;
   std::int64_t linear_iterations() const override { return solves_; }
 
  private:
-  Matrix summed_hessian();  // on the root
+  const Matrix& summed_hessian();  // on the root
+  bool factor();
   std::vector<Index> free_unknowns() const;
   bool share(bool found, VectorView d) const;
 
   std::vector<std::array<int, 2>> axis_pairs_;
   Matrix stacked_;
-  Matrix factor_;  // of the last solve, on the root; empty if that failed
+  std::optional<Matrix> summed_;
+  std::vector<Index> factored_;  // the free unknowns, at the last factorization
+  Matrix factor_;                // of the last solve, on the root; empty if that failed
   std::int64_t solves_ = 0;
 };
 

@@ -140,6 +140,40 @@ void NodeMatrix::isolate(const std::vector<bool>& held) {
   }
 }
 
+template <int D>
+void NodeMatrix::add_times(const double* x, double* product) {
+  for (Index row = 0; row < owned_; ++row) {
+    std::array<double, D> sums{};
+    for_each_block(row, [&](Index column, const double* entries, Index stride) {
+      const double* v = x + D * column;
+      for (int i = 0; i < D; ++i, entries += stride)
+        sums[i] += entries[0] * v[0] + entries[1] * v[1] + (D == 3 ? entries[D - 1] * v[D - 1] : 0);
+    });
+    for (int i = 0; i < D; ++i) product[D * row + i] += sums[i];
+  }
+}
+
+void NodeMatrix::add_times(const double* x, double* product) {
+  mirror();
+  dimension_ == 3 ? add_times<3>(x, product) : add_times<2>(x, product);
+}
+
+bool NodeMatrix::invert_diagonal(std::vector<Mat3>& inverses) const {
+  inverses.clear();
+  for (Index row = 0; row < owned_; ++row) {
+    const double* entries = values_.data() + offset(row, row);
+    Mat3 block = Mat3::Identity();
+    for (int i = 0; i < dimension_; ++i) {
+      for (int j = 0; j < dimension_; ++j) block(i, j) = entries[i * stride(row, row) + j];
+    }
+    if (!(block(0, 0) > 0 && block.topLeftCorner<2, 2>().determinant() > 0 &&
+          block.determinant() > 0))
+      return false;
+    inverses.emplace_back(block.inverse());
+  }
+  return true;
+}
+
 Mat NodeMatrix::assembled() {
   mirror();
   finish_assembly(mat_.get());

@@ -30,12 +30,19 @@ class NodeMatrix {
   // Leaves only the diagonal in the rows and columns of held unknowns.
   void isolate(const std::vector<bool>& held);
 
+  // For the owned rows. `x` has its ghosts, so nothing is sent.
+  void add_times(const double* x, double* product);
+  // Of the owned nodes' own blocks. False if one is not positive definite.
+  bool invert_diagonal(std::vector<Mat3>& inverses) const;
+
   // Collective. Tells PETSc that the values have changed.
   Mat assembled();
 
  private:
   double* values() { return values_.data(); }
   void mirror();
+  template <int D>
+  void add_times(const double* x, double* product);
   template <class Visit>
   void for_each_block(Index row, Visit&& visit);
 

@@ -93,26 +93,40 @@ void attach_rigid_motions(Mat matrix, int dimension, std::span<const Vec3> posit
   check(MatSetNearNullSpace(matrix, space.get()));
 }
 
-std::optional<double> top_eigenvalue(Mat matrix, Vec random) {
-  OwnedKsp lanczos;
+namespace {
+
+KSPConvergedReason solve_by_jacobi(OwnedKsp& ksp, Mat matrix, Vec load, double tolerance,
+                                   int iterations) {
   OwnedVec solution;
   PC pc = nullptr;
-  check(KSPCreate(comm_of(matrix).raw(), lanczos.put()));
-  KSP ksp = lanczos.get();
-  check(KSPSetOperators(ksp, matrix, matrix));
-  check(KSPSetType(ksp, KSPCG));
-  check(KSPGetPC(ksp, &pc));
+  check(KSPCreate(comm_of(matrix).raw(), ksp.put()));
+  check(KSPSetOperators(ksp.get(), matrix, matrix));
+  check(KSPSetType(ksp.get(), KSPCG));
+  check(KSPGetPC(ksp.get(), &pc));
   check(PCSetType(pc, PCPBJACOBI));
-  check(KSPSetTolerances(ksp, 1e-10, 0, 1e30, 12));
-  check(KSPSetComputeSingularValues(ksp, PETSC_TRUE));
-  check(VecDuplicate(random, solution.put()));
-  check(KSPSolve(ksp, random, solution.get()));
+  check(KSPSetTolerances(ksp.get(), tolerance, 0, 1e30, iterations));
+  check(KSPSetComputeSingularValues(ksp.get(), PETSC_TRUE));
+  check(VecDuplicate(load, solution.put()));
+  check(KSPSolve(ksp.get(), load, solution.get()));
   KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
-  check(KSPGetConvergedReason(ksp, &reason));
+  check(KSPGetConvergedReason(ksp.get(), &reason));
+  return reason;
+}
+
+}  // namespace
+
+bool jacobi_converges(Mat matrix, Vec random, int iterations) {
+  OwnedKsp ksp;
+  return solve_by_jacobi(ksp, matrix, random, 1e-3, iterations) > 0;
+}
+
+std::optional<double> top_eigenvalue(Mat matrix, Vec random) {
+  OwnedKsp lanczos;
+  const KSPConvergedReason reason = solve_by_jacobi(lanczos, matrix, random, 1e-10, 12);
   if (reason < 0 && reason != KSP_DIVERGED_ITS) return std::nullopt;
   double top = 0;
   double bottom = 0;
-  check(KSPComputeExtremeSingularValues(ksp, &top, &bottom));
+  check(KSPComputeExtremeSingularValues(lanczos.get(), &top, &bottom));
   return std::max(top, 1.0);
 }
 

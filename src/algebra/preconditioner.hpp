@@ -30,4 +30,8 @@ std::optional<double> top_eigenvalue(Mat matrix, Vec random);
 // preconditioner, for the caller to choose.
 PC use_two_levels(PC pc, Mat prolongation, Mat coarse_matrix, double top, int smoothing_steps);
 
+// Whether conjugate gradients gain three digits in so many iterations, with the nodes' own blocks
+// for a preconditioner.
+bool jacobi_converges(Mat matrix, Vec random, int iterations);
+
 }  // namespace pliant

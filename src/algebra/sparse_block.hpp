@@ -29,10 +29,16 @@ class SparseBlock : public Block {
   std::int64_t total_size() const override;
   void hold(std::vector<bool> held) override;
   void complete(VectorView shares) const override;
+  void update_ghosts(VectorView x) const override;
   void clear_hessian(ConstVectorView x) override;
   bool solve(ConstVectorView gradient, double tolerance, VectorView d) override;
   bool solve_again(ConstVectorView gradient, double tolerance, VectorView d) override;
   bool find_negative_curvature(VectorView d) override;
+  void add_hessian_times(ConstVectorView v, VectorView product) override;
+  bool prepare(Renewal renewal) override;
+  void precondition(ConstVectorView residual, VectorView result) override;
+  bool keeps_preconditioner() const override { return !is_plain_enough_.value_or(true); }
+  void expect_inertia() override;
   void forget() override;
   bool fall_back() override;
   std::int64_t linear_iterations() const override { return iterations_; }
@@ -61,6 +67,8 @@ class SparseBlock : public Block {
   double fresh_rate_ = 0;  // iterations a digit when the preconditioner was new
   double wasted_ = 0;      // iterations beyond that rate since then
   std::int64_t iterations_ = 0;
+  std::optional<bool> is_plain_enough_ = false;  // among other blocks; unknown until it is tried
+  std::vector<Mat3> inverse_diagonal_;
 };
 
 }  // namespace pliant

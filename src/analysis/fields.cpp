@@ -93,8 +93,7 @@ void add_forces(FieldList& list, const Model& model, ConstVectorView x, ConstVec
   };
   add_terms("elastic_force", std::array{&model.elastic()});
   add_terms("external_force", model.loads());
-  add_terms("contact_force", model.barriers());
-  add_terms("friction_force", std::array<Term*, 0>{});  // planes have none
+
   if (!list.wants("reaction_force")) return;
   const std::vector<bool>& held = model.space().block().held();
   add("reaction_force",
@@ -116,13 +115,22 @@ std::vector<PartField> constant_fields(const Body& body, size_t part,
   list.add("poisson", body.sites, [&](size_t site) { return law(site).poisson(); });
   if (list.wants("mass") && body.elements() != nullptr) {
     const std::vector<double> masses = nodal_masses(*body.elements(), body.materials);
-    list.add("mass", FieldOn::points, [&](size_t i) { return masses[i]; });
+    list.add("mass", FieldOn::points, [&](size_t i) { return body.mass > 0 ? masses[i] : 0; });
   }
   for (Field& field : body.constant_fields()) list.add_slice(FieldOn::points, std::move(field));
   return list.fields;
 }
 
+ContactForces contact_forces(const Simulation& simulation, const std::vector<std::string>& wanted) {
+  if (simulation.contact() == nullptr ||
+      std::ranges::count(wanted, "contact_force") + std::ranges::count(wanted, "friction_force") ==
+          0)
+    return {};
+  return simulation.contact()->contact().forces(simulation.state().x);
+}
+
 std::vector<PartField> state_fields(const Simulation& simulation, size_t body,
+                                    const ContactForces& contact,
                                     const std::vector<std::string>& wanted) {
   const Model& model = simulation.models()[body];
   const State& state = simulation.state();
@@ -138,6 +146,15 @@ std::vector<PartField> state_fields(const Simulation& simulation, size_t body,
   }
   list.add("fixed", FieldOn::points, [&](size_t i) { return is_fixed[i]; });
   add_stresses(list, model, simulation.of_body(state.x, body));
+  for (const auto& [name, forces] :
+       {std::pair{"contact_force", &contact.barrier}, {"friction_force", &contact.friction}}) {
+    if (!list.wants(name)) continue;
+    std::vector<Vec3> at(model.body().points.size(), Vec3::Zero());
+    for (const PointForce& one : *forces) {
+      if (one.part == body) at[one.point] = one.force;
+    }
+    list.add(name, FieldOn::points, [&](size_t i) { return at[i]; });
+  }
   add_forces(list, model, simulation.of_body(state.x, body),
              simulation.of_body(simulation.gradient(), body));
   return list.fields;

@@ -11,8 +11,12 @@ std::vector<PartField> constant_fields(const Body& body, size_t part,
 
 // Those of `wanted` that do change.
 std::vector<PartField> state_fields(const Simulation& simulation, size_t body,
+                                    const ContactForces& contact,
                                     const std::vector<std::string>& wanted);
 
 std::vector<double> point_slice(const Body& body, const std::vector<Vec3>& at_points);
+
+// Collective. Nothing unless they are wanted.
+ContactForces contact_forces(const Simulation& simulation, const std::vector<std::string>& wanted);
 
 }  // namespace pliant

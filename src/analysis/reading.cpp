@@ -25,14 +25,19 @@ Reading take_reading(const Simulation& simulation) {
         sum += weight * points.displacements(x, {&point, 1})[0];
       comm.sum_each(sum);
     }
-    for (const auto& barrier : model.barriers()) {
-      const double gap = comm.min(barrier->min_gap(x));
-      if (std::isfinite(gap)) reading.min_gap = std::min(gap, reading.min_gap.value_or(gap));
-    }
+
     std::ranges::copy(model.supports().reactions(x, simulation.of_body(simulation.gradient(), b++)),
                       std::back_inserter(reading.reactions));
   }
   reading.max_displacement = comm.max(reading.max_displacement);
+  if (const ContactModel* model = simulation.contact()) {
+    const Vector& x = simulation.state().x;
+    Vector gradient = Vector::Zero(x.size());
+    model->contact().evaluate(x, gradient);
+    reading.obstacles =
+        model->obstacles().loads(model->of_obstacles(x), model->of_obstacles(gradient));
+    reading.min_gap = model->contact().min_gap(x);
+  }
   return reading;
 }
 
@@ -52,6 +57,10 @@ CsvWriter::Row history_row(const Reading& reading, int dimension) {
   for (const auto& [name, force, moment] : reading.reactions) {
     add("reaction." + name + ".force", force, 0, dimension);
     add("reaction." + name + ".moment", moment, dimension == 2 ? 2 : 0, 3);
+  }
+  for (const auto& [name, force, moment, displacement] : reading.obstacles) {
+    add("obstacle." + name + ".force", force, 0, dimension);
+    add("obstacle." + name + ".moment", moment, dimension == 2 ? 2 : 0, 3);
   }
   return row;
 }

@@ -3,7 +3,6 @@
 #include "analysis/fields.hpp"
 #include "io/files.hpp"
 #include "io/result/result_folder.hpp"
-#include "scene/obstacles.hpp"
 #include "scene/stored/stored_basis.hpp"
 
 namespace pliant {
@@ -13,10 +12,9 @@ Recorder::Recorder(const Scene& scene, std::optional<std::filesystem::path> fold
     : scene_(scene), folder_(std::move(folder)), timings_(timings) {
   for (const auto& body : scene.bodies()) parts_.push_back({body->header, &body->slice()});
   obstacles_.reserve(scene.spec().obstacles.size());  // the parts point into it
-  for (const ObstacleSpec& obstacle : scene.spec().obstacles) {
-    parts_.push_back(
-        {{obstacle.name, "obstacle", scene.dimension(), simplex_cell(2, 1)},
-         &obstacles_.emplace_back(obstacle_slice(scene.comm(), obstacle, scene.bounds()))});
+  for (const Obstacle& obstacle : scene.obstacles()) {
+    parts_.push_back({{obstacle.spec().name, "obstacle", scene.dimension(), simplex_cell(2, 1)},
+                      &obstacles_.emplace_back(distribute_slices(scene.comm(), obstacle.shown()))});
   }
 }
 
@@ -77,6 +75,7 @@ void Recorder::write_frame(const Simulation& simulation) {
   std::vector<PartField> fields;
   if (!writer_) start(&simulation, fields);
   std::vector<std::vector<double>> displacements;
+  const ContactForces forces = contact_forces(simulation, scene_.spec().output.fields);
   for (size_t b = 0; const Model& model : simulation.models()) {
     const ConstVectorView x = simulation.of_body(simulation.state().x, b);
     displacements.push_back(point_slice(model.body(), model.points().displacements(x)));
@@ -85,8 +84,15 @@ void Recorder::write_frame(const Simulation& simulation) {
     } else {
       model.body().store_state(*writer_, part_group(b), x);
     }
-    std::ranges::move(state_fields(simulation, b++, scene_.spec().output.fields),
+    std::ranges::move(state_fields(simulation, b++, forces, scene_.spec().output.fields),
                       std::back_inserter(fields));
+  }
+  for (size_t k = 0; k < obstacles_.size(); ++k) {
+    const ContactModel& contact = *simulation.contact();
+    const std::vector<Vec3> u = contact.obstacles().displacements(
+        contact.of_obstacles(simulation.state().x), k, obstacles_[k].points);
+    const auto* first = reinterpret_cast<const double*>(u.data());
+    displacements.emplace_back(first, first + 3 * u.size());
   }
   write(simulation.state().time, std::move(displacements), std::move(fields));
 }

@@ -3,17 +3,28 @@
 namespace pliant {
 
 Simulation::Simulation(const Scene& scene, Timings& timings, Progress& progress)
-    : scene_(scene), problem_(scene.comm(), timings) {
+    : scene_(scene), problem_(scene.comm(), timings), timings_(timings) {
   const Case& spec = scene.spec();
   settings_ = {spec.solver.hessian, spec.solver.tolerance, spec.solver.max_iterations,
                !is_dynamic()};
-  for (const auto& body : scene.bodies()) {
-    models_.emplace_back(spec, *body, scene.contact_distance(), timings, progress).add_to(problem_);
+  for (size_t b = 0; const auto& body : scene.bodies()) {
+    Model& model = models_.emplace_back(spec, *body, timings, progress);
+    model.add_to(problem_);
+    if (scene.is_loose(b++)) model.add_tether_to(problem_);
+  }
+  if (spec.contact.is_on) {
+    const Timed timed(timings.contact);
+    contact_.emplace(scene, models_, problem_);
   }
   state_.x = state_.v = state_.a = Vector::Zero(problem_.size());
   set_time(0);
-  for (size_t b = 0; b < models_.size(); ++b)
-    problem_.of_block(state_.x, b) = models_[b].initial_displacement(progress);
+  if (contact_) {
+    const Timed timed(timings.contact);
+    state_.x = contact_->first_state(progress);
+  }
+  for (const Model& model : models_) {
+    if (is_dynamic()) model.space().block().expect_inertia();
+  }
   return_to_last_state();
   gradient_ = problem_.evaluate(state_.x).gradient;
   if (is_dynamic()) start_motion();
@@ -22,6 +33,7 @@ Simulation::Simulation(const Scene& scene, Timings& timings, Progress& progress)
 void Simulation::set_time(double time) {
   for (size_t b = 0; b < models_.size(); ++b)
     models_[b].set_time(time, problem_.of_block(problem_.targets(), b));
+  if (contact_) contact_->set_time(time);
 }
 
 void Simulation::return_to_last_state() {
@@ -73,7 +85,7 @@ void Simulation::keep_momentum(double stiffness, Vector& x, Vector& gradient) {
     const Model& model = models_[b];
     const bool is_held =
         scene_.comm().any(std::ranges::count(model.space().block().held(), true) > 0);
-    if (model.basis() != nullptr || is_held || !model.barriers().empty()) continue;
+    if (model.basis() != nullptr || is_held || contact_) continue;
     const auto by_node = [&](Vector& all) {
       auto mine = problem_.of_block(all, b);
       return Eigen::Map<Matrix>(mine.data(), scene_.dimension(), mine.size() / scene_.dimension());
@@ -111,9 +123,16 @@ double Simulation::work_of_loads(const Vector& x) const {
 
 NewtonResult Simulation::step_to(double time, bool wary) {
   const auto bends = [&](const Model& model) { return model.supports().bends(state_.time, time); };
-  if (wary && std::ranges::any_of(models_, bends)) return {};
+  if (wary && (std::ranges::any_of(models_, bends) ||
+               (contact_ && contact_->obstacles().bends(state_.time, time))))
+    return {};
 
   set_time(time);
+  for (size_t b = 0; b < models_.size(); ++b) models_[b].begin_step(of_body(state_.x, b));
+  if (contact_) {
+    const Timed timed(timings_.contact);
+    contact_->begin_step(state_.x, time - state_.time);
+  }
   const TimeStep step(scene_.spec().time.integrator, state_, time);
   if (is_dynamic()) aim_inertia(step.coasting(), step.stiffness());
   Vector x = state_.x;

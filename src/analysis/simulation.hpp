@@ -2,8 +2,7 @@
 
 #include <deque>
 
-#include "scene/model.hpp"
-#include "scene/scene.hpp"
+#include "scene/contact/contact_model.hpp"
 #include "solve/integrator.hpp"
 #include "solve/newton.hpp"
 
@@ -22,6 +21,7 @@ class Simulation {
 
   const Scene& scene() const { return scene_; }
   const std::deque<Model>& models() const { return models_; }
+  const ContactModel* contact() const { return contact_ ? &*contact_ : nullptr; }
   const State& state() const { return state_; }
   const Vector& gradient() const { return gradient_; }
   double min_det_f() const { return min_det_f_; }
@@ -44,6 +44,8 @@ class Simulation {
   const Scene& scene_;
   std::deque<Model> models_;
   Problem problem_;
+  std::optional<ContactModel> contact_;
+  Timings& timings_;
   NewtonSettings settings_;
   State state_;
   Vector gradient_;

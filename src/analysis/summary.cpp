@@ -58,6 +58,11 @@ Json to_json(const Summary& summary) {
     json["reactions"][name]["force"] = to_json(force, summary.dimension);
     json["reactions"][name]["moment"] = to_json(moment);
   }
+  for (const auto& [name, force, moment, displacement] : last.obstacles) {
+    json["obstacles"][name]["force"] = to_json(force, summary.dimension);
+    json["obstacles"][name]["moment"] = to_json(moment);
+    json["obstacles"][name]["displacement"] = to_json(displacement, summary.dimension);
+  }
   json["eigenvalues"] = summary.eigenvalues;
   json["frequencies"] = Json::array();
   for (const double value : summary.eigenvalues)

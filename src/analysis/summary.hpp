@@ -3,7 +3,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "base/error.hpp"
-#include "scene/scene.hpp"
+#include "scene/contact/obstacle_model.hpp"
 #include "scene/supports.hpp"
 
 namespace pliant {
@@ -19,6 +19,7 @@ struct Reading {
   std::optional<double> min_gap;
   std::vector<std::pair<std::string, Vec3>> probes;
   std::vector<Reaction> reactions;
+  std::vector<ObstacleModel::Load> obstacles;
 };
 
 // What summary.json says.

@@ -65,6 +65,17 @@ void Comm::receive_bytes(void* data, size_t bytes, int from) const {
   });
 }
 
+void Comm::start_trade(std::span<const std::byte> out, std::span<std::byte> in, int other,
+                       std::vector<MPI_Request>& requests) const {
+  constexpr int kTag = 1;
+  in_parts(in.size(), [&](size_t at, int part) {
+    MPI_Irecv(&in[at], part, MPI_BYTE, other, kTag, raw_, &requests.emplace_back());
+  });
+  in_parts(out.size(), [&](size_t at, int part) {
+    MPI_Isend(&out[at], part, MPI_BYTE, other, kTag, raw_, &requests.emplace_back());
+  });
+}
+
 std::vector<int> Comm::sizes_of(size_t mine) const {
   std::vector<int> sizes(size_);
   sizes[rank_] = static_cast<int>(mine);

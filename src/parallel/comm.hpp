@@ -52,6 +52,32 @@ class Comm {
     broadcast_bytes(&value, sizeof value, root);
   }
 
+  void broadcast_numbers(std::span<double> values) const {
+    broadcast_bytes(values.data(), values.size_bytes(), 0);
+  }
+
+  // Sends a list to each rank, and returns the one from each.
+  template <class T>
+  std::vector<std::vector<T>> exchange(const std::vector<std::vector<T>>& lists) const {
+    std::vector<int> sizes;
+    for (const std::vector<T>& list : lists) sizes.push_back(static_cast<int>(list.size()));
+    MPI_Alltoall(MPI_IN_PLACE, 1, MPI_INT, sizes.data(), 1, MPI_INT, raw_);
+    std::vector<std::vector<T>> received(sizes.begin(), sizes.end());
+    trade(lists, received);
+    return received;
+  }
+  // The same into lists of the right lengths, so that only ranks with something to say talk.
+  template <class T>
+  void trade(const std::vector<std::vector<T>>& lists,
+             std::vector<std::vector<T>>& received) const {
+    std::vector<MPI_Request> requests;
+    for (int other = 0; other < size_; ++other) {
+      start_trade(std::as_bytes(std::span(lists[other])),
+                  std::as_writable_bytes(std::span(received[other])), other, requests);
+    }
+    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  }
+
   // Every rank's list, one after the other.
   template <class T>
   std::vector<T> concatenate(const std::vector<T>& mine) const {
@@ -88,6 +114,8 @@ class Comm {
   void broadcast_bytes(void* data, size_t bytes, int root) const;
   void send_bytes(const void* data, size_t bytes, int to) const;
   void receive_bytes(void* data, size_t bytes, int from) const;
+  void start_trade(std::span<const std::byte> out, std::span<std::byte> in, int other,
+                   std::vector<MPI_Request>& requests) const;
   std::vector<int> sizes_of(size_t mine) const;
   void concatenate_bytes(const void* mine, const std::vector<int>& sizes, void* all) const;
 

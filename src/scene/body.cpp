@@ -18,6 +18,12 @@ void Body::describe_as(const Case& whole, const Bounds& box, PartHeader part) {
   for (const MaterialSpec& entry : spec.materials) materials.push_back(entry.material);
 }
 
+double Body::softest_modulus() const {
+  double softest = std::numeric_limits<double>::infinity();
+  for (const Material& material : materials) softest = std::min(softest, material.law.young());
+  return softest;
+}
+
 std::vector<Vec3> Body::pickable_points() const {
   std::vector<Vec3> outside;
   outside.reserve(surface.size());
@@ -109,6 +115,10 @@ std::unique_ptr<Body> read_body(const Comm& comm, const Case& whole, const BodyS
                                       std::move(source.original));
   }
   body->skinning_modes = modes;
+  // Nothing weighs such a body, but the weak springs that contact needs go by its mass matrix.
+  for (Material& material : body->materials) {
+    if (whole.contact.is_on && body->mass == 0) material.density = 1;
+  }
   return body;
 }
 

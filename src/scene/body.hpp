@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "base/progress.hpp"
-#include "contact/plane_barrier.hpp"
+#include "contact/contact_surface.hpp"
 #include "energy/surface.hpp"
 #include "io/result/result_writer.hpp"
 #include "scene/region.hpp"
@@ -76,6 +76,7 @@ class Body {
 
   int dimension() const { return header.dimension; }
   double size() const { return bounds.sizes().norm(); }
+  double softest_modulus() const;
   virtual const Elements* elements() const { return nullptr; }
 
   virtual const Shapes& shapes() const = 0;

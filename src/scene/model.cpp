@@ -1,15 +1,13 @@
 #include "scene/model.hpp"
 
 #include "base/error.hpp"
-#include "scene/obstacles.hpp"
 #include "scene/reduction.hpp"
 #include "scene/sag.hpp"
 
 namespace pliant {
 
-Model::Model(const Case& whole, const Body& body, double contact_distance, Timings& timings,
-             Progress& progress)
-    : whole_(whole), body_(body), contact_distance_(contact_distance) {
+Model::Model(const Case& whole, const Body& body, Timings& timings, Progress& progress)
+    : whole_(whole), body_(body) {
   if (body.skinning_modes > 0) {
     const Timed timed(timings.basis);
     reduce(progress);
@@ -22,7 +20,6 @@ Model::Model(const Case& whole, const Body& body, double contact_distance, Timin
   add_gravity(progress);
   for (size_t k = 0; k < body.spec.loads.size(); ++k)
     loads_.push_back(body.load(k, *space_, *points_, space_->block().size()));
-  add_barriers();
 }
 
 void Model::take_full_order() {
@@ -79,23 +76,37 @@ void Model::add_gravity(Progress& progress) {
   loads_.push_back(std::make_unique<ConstantLoad>(std::move(sag.leftover)));
 }
 
-void Model::add_barriers() {
-  double softest = std::numeric_limits<double>::infinity();
-  for (const Material& material : body_.materials)
-    softest = std::min(softest, material.law.young());
-  for (const ObstacleSpec& obstacle : whole_.obstacles) {
-    barriers_.push_back(std::make_unique<PlaneBarrier>(
-        body_.comm, *points_, colliding_points(body_, obstacle, contact_distance_),
-        plane_of(obstacle), contact_distance_, softest));
-  }
-}
-
 void Model::add_to(Problem& problem) {
   problem.add(space_->block(), body_.size());
   problem.add(*elastic_);
   if (whole_.analysis == Analysis::dynamics) problem.add(*inertia_);
   for (const auto& load : loads_) problem.add(*load);
-  for (const auto& barrier : barriers_) problem.add(*barrier, true);
+}
+
+// The square of about its lowest frequency.
+double Model::stiffness_per_mass() const {
+  const double density = body_.mass > 0 ? body_.mass / body_.volume : 1;
+  return body_.softest_modulus() / (density * body_.size() * body_.size());
+}
+
+void Model::add_unloaded_to(Problem& problem, std::vector<std::unique_ptr<Term>>& terms) {
+  const Vector rest = Vector::Zero(space_->block().size());
+  Vector prestress = rest;
+  elastic_->evaluate(rest, prestress);
+  auto spring = std::make_unique<Inertia>(*space_);
+  spring->aim(rest, 1e-4 * stiffness_per_mass());
+  problem.add(space_->block(), body_.size());
+  problem.add(*elastic_);
+  problem.add(*terms.emplace_back(std::move(spring)));
+  problem.add(*terms.emplace_back(std::make_unique<ConstantLoad>(std::move(prestress))));
+}
+
+void Model::add_tether_to(Problem& problem) {
+  problem.add(tether_.emplace(*space_, 1e-6 * stiffness_per_mass(), 1e-7 * body_.size()));
+}
+
+void Model::begin_step(ConstVectorView x) {
+  if (tether_) tether_->tie_to(x);
 }
 
 void Model::set_time(double time, VectorView targets) {
@@ -103,34 +114,6 @@ void Model::set_time(double time, VectorView targets) {
   body_.comm.together([&] {
     for (const auto& load : loads_) load->set_time(time);
   });
-}
-
-Vector Model::initial_displacement(Progress& progress) const {
-  Vector x = Vector::Zero(space_->block().size());
-  const double touching = 0.01 * contact_distance_;
-  for (size_t k = 0; k < barriers_.size(); ++k) {
-    const double gap = body_.comm.min(barriers_[k]->min_gap(x));
-    if (gap >= touching) continue;
-    // A free body is lifted whole, to where the barrier starts, so that it is not flung away.
-    const Plane plane = plane_of(whole_.obstacles[k]);
-    const bool is_free = body_.spec.fixes.empty();
-    const double lift = (is_free ? 1 : 0.1) * contact_distance_ - gap;
-    x += space_->interpolate([&](const Vec3& rest) -> Vec3 {
-      return (is_free || basis() != nullptr || plane.gap(rest) < touching ? lift : 0) *
-             plane.normal;
-    });
-    progress.say(fmt::format("body '{}' touches '{}' at the start, and is moved {:.3g} off it",
-                             body_.spec.name, whole_.obstacles[k].name, lift));
-  }
-  for (Index i = 0; i < x.size(); ++i) x[i] = space_->block().held()[i] ? 0 : x[i];
-  for (size_t k = 0; k < barriers_.size(); ++k) {
-    if (body_.comm.min(barriers_[k]->min_gap(x)) > 0) continue;
-    throw InputError(whole_.obstacles[k].place,
-                     fmt::format("body '{}' cannot be moved off '{}', which it touches",
-                                 body_.spec.name, whole_.obstacles[k].name),
-                     "leave a gap between them");
-  }
-  return x;
 }
 
 std::vector<Mat3> Model::site_gradients(ConstVectorView x) const {

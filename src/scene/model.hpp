@@ -1,7 +1,7 @@
 #pragma once
 
 #include "energy/elastic.hpp"
-#include "energy/inertia.hpp"
+#include "energy/tether.hpp"
 #include "scene/supports.hpp"
 #include "solve/problem.hpp"
 #include "space/reduced/skinning.hpp"
@@ -11,14 +11,15 @@ namespace pliant {
 // A body with its unknowns and the terms of its energy. Calls are collective.
 class Model {
  public:
-  Model(const Case& whole, const Body& body, double contact_distance, Timings& timings,
-        Progress& progress);
+  Model(const Case& whole, const Body& body, Timings& timings, Progress& progress);
 
   void add_to(Problem& problem);
+  // Without loads, and on a weak spring to where it rests. `terms` keeps what that takes.
+  void add_unloaded_to(Problem& problem, std::vector<std::unique_ptr<Term>>& terms);
+  // For a static run in which only contact holds it.
+  void add_tether_to(Problem& problem);
   void set_time(double time, VectorView targets);
-
-  // Zero, but that points which touch an obstacle are moved just off it.
-  Vector initial_displacement(Progress& progress) const;
+  void begin_step(ConstVectorView x);
 
   const Body& body() const { return body_; }
   Space& space() const { return *space_; }
@@ -28,7 +29,6 @@ class Model {
   const Elastic& elastic() const { return *elastic_; }
   Inertia& inertia() { return *inertia_; }
   std::span<const std::unique_ptr<Term>> loads() const { return loads_; }
-  std::span<const std::unique_ptr<PlaneBarrier>> barriers() const { return barriers_; }
 
   // F − I at the body's sites, from its unloaded state.
   std::vector<Mat3> site_gradients(ConstVectorView x) const;
@@ -37,11 +37,11 @@ class Model {
   void reduce(Progress& progress);
   void take_full_order();
   void add_gravity(Progress& progress);
-  void add_barriers();
+  double stiffness_per_mass() const;
 
   const Case& whole_;
   const Body& body_;
-  double contact_distance_;
+
   std::unique_ptr<Space> space_;
   SkinningSpace* reduced_ = nullptr;
   std::unique_ptr<Points> carried_;  // unless the points are the space's own
@@ -51,7 +51,7 @@ class Model {
   Vector sag_;  // empty unless the shape as given is under strain
   std::optional<Inertia> inertia_;
   std::vector<std::unique_ptr<Term>> loads_;
-  std::vector<std::unique_ptr<PlaneBarrier>> barriers_;
+  std::optional<Tether> tether_;
 };
 
 }  // namespace pliant

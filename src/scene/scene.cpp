@@ -1,7 +1,7 @@
 #include "scene/scene.hpp"
 
 #include "base/error.hpp"
-#include "scene/obstacles.hpp"
+#include "scene/contact/apart.hpp"
 #include "scene/reduction.hpp"
 #include "scene/supports.hpp"
 
@@ -29,28 +29,75 @@ Scene::Scene(const Comm& comm, const Case& spec, Progress& progress) : comm_(com
                                    body.dimension(), dimension()),
                        "put them in separate cases");
     }
-    contact_distance_ =
-        spec.contact_distance.value_or(std::min(contact_distance_, 1e-3 * body.size()));
   }
+  for (const ObstacleSpec& obstacle : spec.obstacles)
+    obstacles_.emplace_back(comm, spec, obstacle, bounds(), dimension());
   if (spec.analysis == Analysis::modes) {
     for (const auto& body : bodies_) check_reducible(*body, {});
     return;
   }
+  check_supports();
   for (const auto& body : bodies_) {
     check_motion(*body);
     check_fields(*body);
-    for (const ObstacleSpec& obstacle : spec.obstacles)
-      require_outside(*body, obstacle, contact_distance_);
   }
+  if (spec.contact.is_on) set_up_contact();
   for (const auto& body : bodies_) warn_of_locking(*body, progress);
-  if (bodies_.size() > 1)
-    progress.say("bodies do not collide with each other, only with obstacles");
 }
+
+void Scene::set_up_contact() {
+  for (const auto& body : bodies_) {
+    colliders_.push_back(spec_.needs_collider || touches_itself(*body) ? gather_collider(*body)
+                                                                       : BodyCollider());
+  }
+  for (const Obstacle& obstacle : obstacles_) {
+    for (const double share : {0.0, 0.236, 0.618, 1.0}) {
+      obstacle.pose(share * spec_.time.end);
+      obstacle.force(share * spec_.time.end);
+    }
+  }
+  require_apart(*this);
+}
+
+// Contact can hold a body, if something in the scene is held.
+void Scene::check_supports() {
+  is_loose_.assign(bodies_.size(), false);
+  for (size_t b = 0; b < bodies_.size() && spec_.analysis == Analysis::statics; ++b) {
+    const bool may_rest_on_others =
+        !obstacles_.empty() ||
+        (spec_.contact.bodies && std::ranges::any_of(bodies_, [&](const auto& other) {
+           return other != bodies_[b] && !other->spec.fixes.empty();
+         }));
+    try {
+      Supports(*bodies_[b]).require_held(spec_.time.end);
+    } catch (const InputError&) {
+      if (!may_rest_on_others) throw;
+      is_loose_[b] = true;
+    }
+  }
+}
+
+bool Scene::touches_itself(const Body& body) const {
+  return spec_.contact.self.value_or(body.skinning_modes == 0 &&
+                                     (body.elements() != nullptr || spec_.needs_collider));
+}
+
+double Scene::smallest_size() const {
+  double smallest = std::numeric_limits<double>::infinity();
+  for (const auto& body : bodies_) smallest = std::min(smallest, body->size());
+  return smallest;
+}
+
+double Scene::contact_distance() const {
+  return spec_.contact.distance.value_or(1e-3 * smallest_size());
+}
+
+double Scene::creep() const { return spec_.contact.creep.value_or(1e-3 * bounds().sizes().norm()); }
 
 // Tries the case's expressions at a few times, so that most faults show before anything is written.
 void Scene::check_motion(const Body& body) const {
   Supports supports(body);
-  if (spec_.analysis == Analysis::statics) supports.require_held(spec_.time.end);
+
   std::vector<double> times{spec_.time.end, 0.618 * spec_.time.end, 0.236 * spec_.time.end, 0};
   for (const FixSpec& fix : body.spec.fixes) {
     for (const double bound : {fix.during.start, fix.during.end})
@@ -75,8 +122,8 @@ void Scene::check_motion(const Body& body) const {
 
 void Scene::check_fields(const Body& body) const {
   for (const std::string& name : spec_.output.fields) {
-    if ((body.skinning_modes == 0 && body.elements() != nullptr) ||
-        (name != "mass" && !name.ends_with("_force")))
+    if ((body.skinning_modes == 0 && body.elements() != nullptr) || name == "contact_force" ||
+        name == "friction_force" || (name != "mass" && !name.ends_with("_force")))
       continue;
     throw InputError(spec_.output.fields_place,
                      fmt::format("body '{}' is reduced or mesh-free, so its points have no {}",
@@ -95,7 +142,9 @@ Vec3 Scene::up() const {
   const TimeField gravity = bodies_[0]->scope.field(spec_.gravity);
   const Vec3 down = gravity.is_uniform ? gravity.at(Vec3::Zero(), spec_.time.end) : Vec3::Zero();
   if (!down.isZero(0)) return -down;
-  return spec_.obstacles.empty() ? Vec3::UnitZ() : spec_.obstacles[0].normal;
+  const auto plane =
+      std::ranges::find(spec_.obstacles, ObstacleSpec::Shape::plane, &ObstacleSpec::shape);
+  return plane == spec_.obstacles.end() ? Vec3::UnitZ() : plane->normal;
 }
 
 std::string Scene::resolved_case() const {
@@ -108,8 +157,10 @@ std::string Scene::resolved_case() const {
                            ? fmt::format("body.{}.order={}", b, body.header.cell.order)
                            : fmt::format("body.{}.kernels={}", b, body.kernels_asked));
   }
-  if (!spec_.obstacles.empty())
-    settings.push_back(fmt::format("contact.distance={}", contact_distance_));
+  if (spec_.contact.is_on) {
+    settings.push_back(fmt::format("contact.distance={}", contact_distance()));
+    settings.push_back(fmt::format("contact.creep={}", creep()));
+  }
   return with_settings(spec_, settings);
 }
 

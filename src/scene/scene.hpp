@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/body.hpp"
+#include "scene/contact/body_collider.hpp"
 
 namespace pliant {
 
@@ -14,21 +14,33 @@ class Scene {
   const Case& spec() const { return spec_; }
   std::span<const std::unique_ptr<Body>> bodies() const { return bodies_; }
   int dimension() const { return bodies_[0]->dimension(); }
-  double contact_distance() const { return contact_distance_; }
+  std::span<const Obstacle> obstacles() const { return obstacles_; }
+  // One for each body, if contact is on; empty for a body that only meets planes.
+  std::span<const BodyCollider> colliders() const { return colliders_; }
+  bool touches_itself(const Body& body) const;
+  // Whether a static run leaves it to contact to hold the body.
+  bool is_loose(size_t body) const { return is_loose_[body]; }
+  double contact_distance() const;
+  double creep() const;  // the speed below which friction sticks
+  double smallest_size() const;
   Bounds bounds() const;
-  Vec3 up() const;  // against gravity, or else off the first obstacle
+  Vec3 up() const;  // against gravity, or else off the first plane
 
   // The case, with the defaults that follow from its files filled in too.
   std::string resolved_case() const;
 
  private:
+  void set_up_contact();
+  void check_supports();
   void check_motion(const Body& body) const;
   void check_fields(const Body& body) const;
 
   Comm comm_;
   const Case& spec_;
   std::vector<std::unique_ptr<Body>> bodies_;
-  double contact_distance_ = std::numeric_limits<double>::infinity();
+  std::vector<Obstacle> obstacles_;
+  std::vector<BodyCollider> colliders_;
+  std::vector<bool> is_loose_;
 };
 
 }  // namespace pliant

@@ -27,13 +27,16 @@ class Newton {
     for (;; ++result_.iterations) {
       if (!std::isfinite(now_.value)) return Outcome::stalled;
       const bool has_arrived = problem_.largest(problem_.remaining_motion(x_)) == 0;
-      if (has_arrived && (now_.imbalance <= settings_.tolerance || is_at_round_off)) {
+      if (has_arrived && (now_.imbalance <= goal() || is_at_round_off)) {
         is_at_round_off = false;
         if (problem_.refresh(x_)) {
           now_ = problem_.evaluate(x_);
+          leap_.reset();  // its energy is of another function
         } else if (!leave_if_unstable()) {
           return Outcome::converged;
         }
+        if (now_.imbalance <= settings_.tolerance && result_.iterations < settings_.max_iterations)
+          continue;
       }
       if (result_.iterations >= settings_.max_iterations) return Outcome::out_of_iterations;
 
@@ -47,11 +50,16 @@ class Newton {
     }
   }
 
+  double goal() const {
+    const double kRough = getenv("ROUGH") ? atof(getenv("ROUGH")) : 1e-2;
+    return problem_.is_provisional() ? std::max(settings_.tolerance, kRough) : settings_.tolerance;
+  }
+
   // Loose while the residual falls slowly, and never tighter than the end needs.
   double linear_tolerance(bool has_arrived) {
     const double ratio = now_.imbalance / std::exchange(last_imbalance_, now_.imbalance);
     if (!has_arrived) return 1e-3;
-    const double enough = 0.1 * settings_.tolerance / now_.imbalance;
+    const double enough = 0.1 * goal() / now_.imbalance;
     return std::min(0.03,
                     std::max({std::min(ratio * ratio, 1.0) * 0.03, now_.imbalance * 0.1, enough}));
   }
@@ -105,6 +113,12 @@ class Newton {
       const double change = is_noise ? step * (slope + problem_.dot(there.gradient, d)) / 2 : rise;
       const bool descends = !has_arrived || change <= 1e-4 * step * slope;
       if (std::isfinite(rise) && (descends || (may_leap && step == 1 && !is_noise))) {
+        if (getenv("TRACE") && problem_.comm().is_root())
+          fprintf(stderr,
+                  "it %d arrived %d proj %d step %.3g (trial %d) %s imb %.3g |d| %.3g lin %ld\n",
+                  result_.iterations, has_arrived, is_projected_, step, trial,
+                  descends ? "" : "LEAP", there.imbalance, d.cwiseAbs().maxCoeff(),
+                  problem_.linear_iterations());
         if (!descends) leap_ = {x_, d, now_.value, result_.iterations};
         accept(std::move(next), std::move(there));
         return true;
@@ -154,7 +168,7 @@ class Newton {
   NewtonResult result_;
   double last_imbalance_ = 0;
   bool is_projected_ = false;
-  bool may_leap_ = true;
+  bool may_leap_ = !getenv("NOLEAP");
   std::optional<Leap> leap_;
 };
 

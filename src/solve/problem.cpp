@@ -4,13 +4,12 @@ namespace pliant {
 
 void Problem::add(Block& block, double length) {
   parts_.push_back({&block, size()});
+  coupled_.add(block, size());
   targets_ = Vector::Zero(size() + block.size());
   length_ = std::min(length_, length);
 }
 
-void Problem::add(Term& term, bool is_contact) {
-  parts_.back().terms.push_back({&term, is_contact ? &timings_.contact : &timings_.assemble});
-}
+void Problem::add(Term& term) { parts_.back().terms.push_back(&term); }
 
 Vector Problem::remaining_motion(const Vector& x) const {
   Vector motion = targets_ - x;
@@ -33,27 +32,41 @@ Vector Problem::advanced(const Vector& x, double step, const Vector& d) const {
 
 Evaluation Problem::evaluate(const Vector& x) const {
   Evaluation at{.gradient = Vector::Zero(size())};
-  for (size_t b = 0; b < parts_.size(); ++b) {
+  // For each block a column: the squared residual, the bridge's squared forces, and then each
+  // term's squared forces and value. The last column holds the bridge's value.
+  size_t most_terms = 0;
+  for (const Part& part : parts_) most_terms = std::max(most_terms, part.terms.size());
+  Matrix sums = Matrix::Zero(2 + 2 * most_terms, std::ssize(parts_) + 1);
+  auto values = sums.bottomRows(most_terms);
+  if (bridge_ != nullptr) {
+    const Timed timed(timings_.contact);
+    values(0, std::ssize(parts_)) = bridge_->evaluate(x, at.gradient);
+  }
+  const Timed timed(timings_.assemble);
+  for (Index b = 0; b < std::ssize(parts_); ++b) {
     const auto& [block, offset, terms] = parts_[b];
     auto gradient = of_block(at.gradient, b);
-    // A column a term: its value and its squared forces. The last holds the squared residual.
-    Eigen::Array2Xd sums = Eigen::Array2Xd::Zero(2, std::ssize(terms) + 1);
+    if (bridge_ != nullptr) block->complete(gradient);
+    sums(1, b) = gradient.squaredNorm();
     Vector forces(block->size());
-    for (Index t = 0; const auto& [term, account] : terms) {
-      const Timed timed(*account);
-      sums(0, t) = term->evaluate(of_block(x, b), forces.setZero());
+    for (Index t = 0; const Term* term : terms) {
+      values(t, b) = term->evaluate(of_block(x, b), forces.setZero());
       block->complete(forces);
-      sums(1, t++) = forces.squaredNorm();
+      sums(2 + t++, b) = forces.squaredNorm();
       gradient += forces;
     }
-    double& residual = sums(1, sums.cols() - 1);
     for (Index i = 0; i < block->size(); ++i)
-      residual += block->held()[i] ? 0 : gradient[i] * gradient[i];
-    comm_.sum_each(sums);
-    at.value += sums.allFinite() ? sums.row(0).sum() : std::numeric_limits<double>::infinity();
-    at.magnitude += sums.row(0).abs().sum();
-    if (residual > 0)
-      at.imbalance = std::max(at.imbalance, std::sqrt(residual / sums.row(1).maxCoeff()));
+      sums(0, b) += block->held()[i] ? 0 : gradient[i] * gradient[i];
+  }
+  comm_.sum_each(sums);
+  at.value = sums.allFinite() ? values.sum() : std::numeric_limits<double>::infinity();
+  at.magnitude = values.cwiseAbs().sum();
+  const Vector at_work = sums.middleRows(1, 1 + most_terms).colwise().maxCoeff();
+  // A body that coasts among others has no force at work but round-off.
+  const double least = bridge_ != nullptr ? 1e-6 * at_work.maxCoeff() : 0;
+  for (Index b = 0; b < std::ssize(parts_); ++b) {
+    if (sums(0, b) > 0)
+      at.imbalance = std::max(at.imbalance, std::sqrt(sums(0, b) / std::max(at_work[b], least)));
   }
   return at;
 }
@@ -61,48 +74,65 @@ Evaluation Problem::evaluate(const Vector& x) const {
 double Problem::safe_step(const Vector& x, const Vector& d) {
   double step = 1;
   for (size_t b = 0; b < parts_.size(); ++b) {
-    for (const auto& [term, account] : parts_[b].terms) {
-      const Timed timed(*account);
+    const Timed timed(timings_.assemble);
+    for (Term* term : parts_[b].terms)
       step = std::min(step, term->safe_step(of_block(x, b), of_block(d, b)));
-    }
   }
-  return comm_.min(step);
+  step = comm_.min(step);
+  if (bridge_ == nullptr) return step;
+  const Timed timed(timings_.contact);
+  return comm_.min(bridge_->safe_step(x, d, step));
 }
 
 bool Problem::refresh(const Vector& x) {
   bool changed = false;
   for (size_t b = 0; b < parts_.size(); ++b) {
-    for (const Entry& entry : parts_[b].terms) changed |= entry.term->refresh(of_block(x, b));
+    for (Term* term : parts_[b].terms) changed |= term->refresh(of_block(x, b));
   }
-  return changed;
+  const Timed timed(timings_.contact);
+  return (bridge_ != nullptr && bridge_->refresh(x)) || changed;
 }
 
 void Problem::assemble(const Vector& x, Hessian kind) {
   for (size_t b = 0; b < parts_.size(); ++b) {
+    const Timed timed(timings_.assemble);
     parts_[b].block->clear_hessian(of_block(x, b));
-    for (const auto& [term, account] : parts_[b].terms) {
-      const Timed timed(*account);
-      term->add_hessian(of_block(x, b), kind);
-    }
+    for (const Term* term : parts_[b].terms) term->add_hessian(of_block(x, b), kind);
   }
+  const Timed timed(timings_.contact);
+  if (bridge_ != nullptr) bridge_->add_hessian(x, kind);
+}
+
+bool Problem::solve_apart(const Vector& gradient, double tolerance, Vector& d) {
+  Vector dragged = Vector::Zero(size());  // by obstacles that move
+  const bool drags = bridge_ != nullptr && largest(d) > 0;
+  if (drags) bridge_->add_rest_times(d, dragged);
+  for (size_t b = 0; b < parts_.size(); ++b) {
+    Block& block = *parts_[b].block;
+    if (drags) block.complete(of_block(dragged, b));
+    if (!block.solve(of_block(gradient, b) + of_block(dragged, b), tolerance, of_block(d, b)))
+      return false;
+  }
+  return true;
 }
 
 std::optional<Vector> Problem::direction(const Vector& x, const Vector& gradient, Hessian kind,
                                          double tolerance) {
-  assemble(x, kind);
-  std::optional<Timed> timed(timings_.solve);
-  Vector d = remaining_motion(x);
-  for (size_t b = 0; b < parts_.size(); ++b) {
-    Block& block = *parts_[b].block;
-    if (block.solve(of_block(gradient, b), tolerance, of_block(d, b))) continue;
-    if (kind == Hessian::exact || !block.fall_back()) return std::nullopt;
-    timed.reset();
-    return direction(x, gradient, kind, tolerance);
+  for (bool has_fallen_back = true; std::exchange(has_fallen_back, false);) {
+    assemble(x, kind);
+    const Timed timed(timings_.solve);
+    Vector d = remaining_motion(x);
+    if (is_coupled() ? coupled_.solve(*bridge_, gradient, tolerance, d)
+                     : solve_apart(gradient, tolerance, d))
+      return d;
+    for (const Part& part : parts_)
+      has_fallen_back |= kind != Hessian::exact && part.block->fall_back();
   }
-  return d;
+  return std::nullopt;
 }
 
 std::optional<Vector> Problem::direction_again(const Vector& gradient) {
+  if (is_coupled()) return std::nullopt;
   const Timed timed(timings_.solve);
   Vector d = Vector::Zero(size());
   for (size_t b = 0; b < parts_.size(); ++b) {
@@ -125,7 +155,7 @@ std::optional<Vector> Problem::negative_curvature(const Vector& x) {
 }
 
 std::int64_t Problem::linear_iterations() const {
-  std::int64_t sum = 0;
+  std::int64_t sum = coupled_.iterations();
   for (const Part& part : parts_) sum += part.block->linear_iterations();
   return sum;
 }

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "algebra/block.hpp"
+#include "algebra/coupled_solver.hpp"
 #include "algebra/term.hpp"
 #include "base/timings.hpp"
 
@@ -25,7 +25,9 @@ class Problem {
 
   // Terms belong to the block added last.
   void add(Block& block, double length);
-  void add(Term& term, bool is_contact = false);
+  void add(Term& term);
+  // After all blocks.
+  void add(Bridge& bridge) { bridge_ = &bridge; }
 
   const Comm& comm() const { return comm_; }
   Index size() const { return static_cast<Index>(targets_.size()); }
@@ -33,6 +35,7 @@ class Problem {
   auto of_block(Numbers& x, size_t block) const {
     return x.segment(parts_[block].offset, parts_[block].block->size());
   }
+  Index offset(size_t block) const { return parts_[block].offset; }
   double dot(const Vector& gradient, const Vector& d) const { return comm_.sum(gradient.dot(d)); }
   double largest(const Vector& d) const {
     return comm_.max(d.size() > 0 ? d.cwiseAbs().maxCoeff() : 0);
@@ -47,6 +50,7 @@ class Problem {
   Evaluation evaluate(const Vector& x) const;
   double safe_step(const Vector& x, const Vector& d);
   bool refresh(const Vector& x);
+  bool is_provisional() const { return bridge_ != nullptr && bridge_->is_provisional(); }
   void assemble(const Vector& x, Hessian kind);
 
   // The Newton step, which includes the held unknowns' remaining motion. None if the Hessian is not
@@ -62,19 +66,20 @@ class Problem {
   std::int64_t linear_iterations() const;
 
  private:
-  struct Entry {
-    Term* term;
-    double* account;  // of its seconds
-  };
   struct Part {
     Block* block;
     Index offset;
-    std::vector<Entry> terms;
+    std::vector<Term*> terms;
   };
+
+  bool is_coupled() const { return bridge_ != nullptr && (bridge_->couples() || getenv("ALWAYS")); }
+  bool solve_apart(const Vector& gradient, double tolerance, Vector& d);
 
   Comm comm_;
   Timings& timings_;
   std::vector<Part> parts_;
+  Bridge* bridge_ = nullptr;
+  CoupledSolver coupled_;
   Vector targets_;
   double length_ = std::numeric_limits<double>::infinity();
 };

@@ -23,7 +23,11 @@ class Obstacle {
   bool moves() const;
   // These throw an InputError where an expression is not finite.
   Eigen::Isometry3d pose(double time) const;  // without the travel that a force adds
-  double force(double time) const;            // along its axis; zero if it has none
+  Eigen::Hyperplane<double, 3> plane_at_start() const {
+    const Eigen::Isometry3d start = pose(0);
+    return {start.linear() * spec_->normal, start * spec_->point};
+  }
+  double force(double time) const;  // along its axis; zero if it has none
 
  private:
   void compile_motion(const Scope& scope, int dimension);

@@ -1,0 +1,94 @@
+#include "algebra/coupled_solver.hpp"
+
+namespace pliant {
+namespace {
+
+constexpr double kRenewalCost = 15;  // in iterations
+constexpr double kMostCoupledIterations = 2000;
+
+}  // namespace
+
+void CoupledSolver::multiply(Bridge& bridge, const Vector& v, Vector& product) const {
+  product.setZero();
+  bridge.add_rest_times(v, product);
+  for (const auto& [block, offset] : parts_) {
+    block->complete(product.segment(offset, block->size()));
+    block->add_hessian_times(v.segment(offset, block->size()),
+                             product.segment(offset, block->size()));
+  }
+  product.array() *= is_free_.array();
+}
+
+void CoupledSolver::precondition(const Vector& residual, Vector& result) const {
+  for (const auto& [block, offset] : parts_)
+    block->precondition(residual.segment(offset, block->size()),
+                        result.segment(offset, block->size()));
+  for (const auto& [block, offset] : parts_)
+    block->update_ghosts(result.segment(offset, block->size()));
+  result.array() *= is_free_.array();
+}
+
+bool CoupledSolver::prepare(Block::Renewal renewal) {
+  return std::ranges::all_of(parts_,
+                             [&](const Part& part) { return part.block->prepare(renewal); });
+}
+
+// The residual is zero on ghosts, so a plain product with it counts each unknown once.
+CoupledSolver::Solved CoupledSolver::iterate(Bridge& bridge, const Vector& load, double tolerance,
+                                             double limit, Vector& step) {
+  Vector residual = load;
+  Vector direction = Vector::Zero(load.size());
+  Vector work(load.size());
+  step.setZero();
+  double goal = 0;
+  double last_size = 1;
+  for (int count = 0;; ++count, ++iterations_) {
+    precondition(residual, work);
+    const double size = comm().sum(residual.dot(work));
+    if (!(size >= 0)) return Solved::indefinite;
+    if (count == 0) goal = tolerance * tolerance * size;
+    if (size <= goal) return Solved::yes;
+    if (count >= limit) return Solved::slowly;
+    direction = work + size / std::exchange(last_size, size) * direction;
+    multiply(bridge, direction, work);
+    const double curvature = comm().sum(direction.dot(work));
+    if (!(curvature > 0)) return Solved::indefinite;
+    step += size / curvature * direction;
+    residual -= size / curvature * work;
+  }
+}
+
+bool CoupledSolver::solve(Bridge& bridge, const Vector& gradient, double tolerance, Vector& d) {
+  is_free_.resize(d.size());
+  for (const auto& [block, offset] : parts_) {
+    for (Index i = 0; i < block->size(); ++i) is_free_[offset + i] = block->held()[i] ? 0 : 1;
+  }
+  Vector load = Vector::Zero(d.size());
+  if (comm().any(!d.isZero(0))) multiply(bridge, d, load);
+  load = -load - gradient.cwiseProduct(is_free_);
+
+  const double digits = -std::log10(tolerance);
+  const bool has_lasting = std::ranges::any_of(
+      parts_, [](const Part& part) { return part.block->keeps_preconditioner(); });
+  Vector step(d.size());
+  Solved solved = Solved::slowly;
+  std::int64_t before = iterations_;
+  if (has_lasting && wasted_ < kRenewalCost) {
+    if (!prepare(Block::Renewal::cheap)) return false;
+    solved = iterate(bridge, load, tolerance, fresh_rate_ * digits + kRenewalCost, step);
+    wasted_ += std::max(0.0, static_cast<double>(iterations_ - before) - fresh_rate_ * digits);
+  }
+  if (solved == Solved::slowly) {
+    if (!prepare(Block::Renewal::all)) return false;
+    before = iterations_;
+    solved = iterate(bridge, load, tolerance, kMostCoupledIterations, step);
+    fresh_rate_ = static_cast<double>(iterations_ - before) / digits;
+    wasted_ = 0;
+  }
+  if (solved == Solved::slowly)  // an unfinished solve still points downhill
+    for (const Part& part : parts_) part.block->fall_back();
+  d += step;
+  return solved != Solved::indefinite;
+}
+
+}  // namespace pliant

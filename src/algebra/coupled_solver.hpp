@@ -1,0 +1,38 @@
+#pragma once
+
+#include "algebra/block.hpp"
+#include "algebra/bridge.hpp"
+
+namespace pliant {
+
+// Conjugate gradients on all blocks and the bridge between them. Each block preconditions its own
+// unknowns, and keeps that preconditioner for as long as it pays. Calls are collective.
+class CoupledSolver {
+ public:
+  void add(Block& block, Index offset) { parts_.push_back({&block, offset}); }
+
+  // As Block::solve.
+  [[nodiscard]] bool solve(Bridge& bridge, const Vector& gradient, double tolerance, Vector& d);
+  std::int64_t iterations() const { return iterations_; }
+
+ private:
+  enum class Solved { yes, slowly, indefinite };
+  struct Part {
+    Block* block;
+    Index offset;
+  };
+
+  const Comm& comm() const { return parts_[0].block->comm(); }
+  bool prepare(Block::Renewal renewal);
+  void multiply(Bridge& bridge, const Vector& v, Vector& product) const;
+  void precondition(const Vector& residual, Vector& result) const;
+  Solved iterate(Bridge& bridge, const Vector& load, double tolerance, double limit, Vector& step);
+
+  std::vector<Part> parts_;
+  Vector is_free_;         // 1 or 0
+  double fresh_rate_ = 0;  // iterations a digit when the preconditioners were new
+  double wasted_ = 0;      // iterations beyond that rate since then
+  std::int64_t iterations_ = 0;
+};
+
+}  // namespace pliant

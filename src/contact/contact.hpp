@@ -1,0 +1,64 @@
+#pragma once
+
+#include "algebra/bridge.hpp"
+#include "contact/broad_phase.hpp"
+#include "contact/friction.hpp"
+
+namespace pliant {
+
+struct PointForce {
+  int part;
+  Index point;
+  Vec3 force;
+};
+
+// On the points that this rank owns.
+struct ContactForces {
+  std::vector<PointForce> barrier, friction;
+};
+
+// The barrier that keeps all parts apart, and the friction between them (Li et al. 2020).
+// It can only be asked about states on the last step that it found safe. Calls are collective.
+class Contact : public Bridge {
+ public:
+  Contact(const ContactSurface& surface, const ContactSettings& settings);
+
+  // From the state x.
+  void begin_step(const Vector& x, double duration);
+
+  double evaluate(const Vector& x, Vector& gradient) override;
+
+  void add_hessian(const Vector& x, Hessian kind) override;
+  void add_rest_times(const Vector& v, Vector& product) override {
+    hessian_.add_rest_times(v, product);
+  }
+  bool couples() const override { return hessian_.couples(); }
+  double safe_step(const Vector& x, const Vector& d, double limit) override;
+  bool refresh(const Vector& x) override;
+  bool is_provisional() const override { return friction_rounds_left_ > 0; }
+
+  ContactForces forces(const Vector& x);
+  // This rank's.
+  std::span<const Touch> touches(const Vector& x);
+  // To any plane, or else within reach; the contact distance if there is neither.
+  double min_gap(const Vector& x);
+
+ private:
+  bool find_touches_at(const Vector& x);
+  double add_barrier_forces(const Vector& x);
+  SurfaceState state() const { return {surface_.rest(), positions_}; }
+
+  const ContactSurface& surface_;
+  ContactSettings settings_;
+  BroadPhase broad_phase_;
+  VertexSet on_planes_;
+  Friction friction_;
+  Springs hessian_;
+  double stiffening_ = 1;
+  int friction_rounds_left_ = 0;
+  std::vector<Pair> near_;  // the pairs that may be within reach on the safe step
+  std::vector<Touch> touches_;
+  std::vector<Vec3> positions_, forces_;
+};
+
+}  // namespace pliant

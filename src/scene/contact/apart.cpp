@@ -1,0 +1,73 @@
+#include "scene/contact/apart.hpp"
+
+#include "base/error.hpp"
+#include "geometry/overlap.hpp"
+
+namespace pliant {
+namespace {
+
+void require_above(const Body& body, const Obstacle& plane, double contact_distance) {
+  struct Deepest {
+    double depth = 0;
+    Vec3 point = Vec3::Zero();
+  } mine;
+  const auto start = plane.plane_at_start();
+  for (const SurfacePoint& p : points_against_plane(body, plane, contact_distance)) {
+    if (-start.signedDistance(p.rest) > mine.depth) mine = {-start.signedDistance(p.rest), p.rest};
+  }
+  const auto [depth, point] =
+      std::ranges::max(body.comm.concatenate(std::vector{mine}), {}, &Deepest::depth);
+  if (depth <= contact_distance) return;
+  throw InputError(
+      plane.spec().place,
+      fmt::format("body '{}' starts {:.4g} deep in '{}': they overlap at {}", body.spec.name, depth,
+                  plane.spec().name, describe(point)),
+      fmt::format("the body spans {}; move them apart, and let the normal point at the body",
+                  describe(body.bounds)));
+}
+
+void require_outside(const Body& body, const Collider& core, const Obstacle& obstacle) {
+  Collider posed = obstacle.collider();
+  const Eigen::Isometry3d pose = obstacle.pose(0);
+  for (Vec3& vertex : posed.vertices) vertex = pose * vertex;
+  const auto point = find_overlap(core, posed);
+  if (!point) return;
+  throw InputError(
+      obstacle.spec().place,
+      fmt::format("body '{}' and obstacle '{}' overlap at {}", body.spec.name, obstacle.spec().name,
+                  describe(*point)),
+      fmt::format("the body spans {}; move them apart. They may touch", describe(body.bounds)));
+}
+
+}  // namespace
+
+void require_apart(const Scene& scene) {
+  const auto bodies = scene.bodies();
+  std::vector<Collider> cores;
+  for (size_t b = 0; b < bodies.size(); ++b) {
+    const Body& body = *bodies[b];
+    Collider& core = cores.emplace_back(scene.spec().needs_collider ? scene.colliders()[b].collider
+                                                                    : Collider());
+    for (size_t k = 0; const Vec3& inward : inward_offsets(core))
+      core.vertices[k++] += scene.contact_distance() * inward;
+    for (const Obstacle& obstacle : scene.obstacles()) {
+      if (obstacle.collider().is_plane) {
+        require_above(body, obstacle, scene.contact_distance());
+      } else {
+        require_outside(body, core, obstacle);
+      }
+    }
+    for (size_t other = 0; other < b && scene.spec().contact.bodies; ++other) {
+      const auto point = find_overlap(core, cores[other]);
+      if (!point) continue;
+      throw InputError(
+          body.spec.place,
+          fmt::format("bodies '{}' and '{}' overlap at {}", bodies[other]->spec.name,
+                      body.spec.name, describe(*point)),
+          "move them apart; they may touch. To let bodies pass through each other, set "
+          "contact.bodies = false");
+    }
+  }
+}
+
+}  // namespace pliant
