@@ -1,0 +1,1 @@
+"""Makes the files of inputs/shapes."""
