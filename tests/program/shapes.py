@@ -86,3 +86,18 @@ def write_splats(path, rows):
 
 def read_splats(path):
     return PlyData.read(path, mmap=False)["vertex"].data
+
+
+def graded_octant(radii, cuts=4):
+    """Tetrahedra in the eighth of a ball where x, y and -z are positive, in shells of these radii."""
+    steps = np.eye(3, dtype=int)
+    lattice = np.array(list(itertools.product(range(cuts), repeat=3)))
+    upright = lattice[lattice.sum(axis=1) == cuts - 1, None] + steps
+    upside_down = lattice[lattice.sum(axis=1) == cuts - 2, None] + 1 - steps
+    corners = np.vstack([upright, upside_down]).reshape(-1, 3)
+    directions, faces = np.unique(corners, axis=0, return_inverse=True)
+    directions = directions * (1, 1, -1) / np.linalg.norm(directions, axis=1)[:, None]
+    shells = [1 + k * len(directions) + np.sort(faces.reshape(-1, 3)) for k in range(len(radii))]
+    prisms = np.hstack([np.vstack(shells[:-1]), np.vstack(shells[1:])])
+    cells = [np.insert(shells[0], 0, 0, axis=1), *(prisms[:, k : k + 4] for k in range(3))]
+    return np.vstack([np.zeros(3), *(r * directions for r in radii)]), np.vstack(cells)
