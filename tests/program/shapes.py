@@ -89,7 +89,7 @@ def read_splats(path):
 
 
 def graded_octant(radii, cuts=4):
-    """Tetrahedra in the eighth of a ball where x, y and -z are positive, in shells of these radii."""
+    """Shells of tetrahedra, in the eighth of a ball where x, y and -z are positive."""
     steps = np.eye(3, dtype=int)
     lattice = np.array(list(itertools.product(range(cuts), repeat=3)))
     upright = lattice[lattice.sum(axis=1) == cuts - 1, None] + steps
