@@ -164,8 +164,14 @@ fix = [{{ on = "y > 0.15" }}]
     )
 
 
+def contact(_: Path) -> None:
+    python = ROOT / "build/venv/bin/python"  # its peer is from PyPI
+    subprocess.run([python, "-m", "benchmarks.contact"], cwd=ROOT, check=True)
+
+
 def main() -> None:
-    jobs = {job.__name__: job for job in (assembly, linear, ranks, plant, quadratic, large)}
+    every = (assembly, linear, ranks, plant, contact, quadratic, large)
+    jobs = {job.__name__: job for job in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", help=f"some of {', '.join(jobs)}; by default all")
     names = parser.parse_args().jobs or jobs

@@ -6,4 +6,6 @@ source "$(dirname "$0")/common.sh"
 
 install_packages python3-dolfinx calculix-ccx
 build_with_tests
+install_python_tools
+build/venv/bin/pip install --quiet -r benchmarks/contact/requirements.txt
 /usr/bin/python3 benchmarks/run.py "$@"

@@ -1,0 +1,1 @@
+"""Times contact beside ipc-toolkit."""
