@@ -100,7 +100,8 @@ class Body {
   virtual void store_state(ResultWriter& /*writer*/, const std::string& /*group*/,
                            ConstVectorView /*x*/) const {}
   virtual std::vector<Field> constant_fields() const { return {}; }
-  virtual BoundaryShare boundary_share() const { return {}; }
+  // Of a mesh-free body it is empty, unless the case needs a collider.
+  virtual BoundaryShare boundary_share() const = 0;
   // This rank's share of what is taken for the body, three corners a triangle.
   virtual std::vector<MarkedPoint> boundary_triangles() const = 0;
 

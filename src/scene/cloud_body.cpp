@@ -4,6 +4,8 @@
 
 #include "base/error.hpp"
 #include "base/sort_unique.hpp"
+#include "geometry/partition.hpp"
+#include "scene/cloud_collider.hpp"
 #include "scene/cloud_outline.hpp"
 #include "scene/stored/stored_kernels.hpp"
 #include "scene/stored/stored_original.hpp"
@@ -31,6 +33,8 @@ CloudBody::CloudBody(const Comm& ranks, const Case& whole, const BodySpec& descr
   describe_as(whole, comm.merge(original.splats ? bounds_of(original.points) : used_bounds(cells)),
               {spec.name, "rkpm", 3, shown});
   choose_outline();
+  if (whole.needs_collider)
+    share_out(cloud_collider(comm, source, *shape_, input_.points, input_.places, input_.first));
 
   std::vector<Vec3> inner;
   for (Index cell = 0; cell < shape_->cut().size(); ++cell) {
@@ -104,6 +108,24 @@ void CloudBody::choose_outline() {
     }
     watched.push_back(point);
     if (!is_floater(input)) surface.push_back({point, points_[point], area});
+  }
+}
+
+void CloudBody::share_out(const Surface& collider) {
+  std::vector<Index> order(collider.vertices.size());
+  std::iota(order.begin(), order.end(), 0);
+  sort_by_bisection(order, collider.vertices, comm.size());
+  collider_.names.assign(
+      order.begin() + part_start(std::ssize(order), comm.rank(), comm.size()),
+      order.begin() + part_start(std::ssize(order), comm.rank() + 1, comm.size()));
+  std::ranges::sort(collider_.names);
+  for (const Index name : collider_.names) {
+    collider_.points.push_back(static_cast<Index>(points_.size()));
+    points_.push_back(collider.vertices[name]);
+  }
+  for (const auto& corners : collider.triangles) {
+    if (std::ranges::binary_search(collider_.names, corners[0]))
+      std::ranges::copy(corners, std::back_inserter(collider_.facets));
   }
 }
 

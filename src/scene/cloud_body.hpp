@@ -7,7 +7,8 @@
 namespace pliant {
 
 // A body of RKPM kernels. Its input stays on the ranks that read it. Their points are those that
-// are shown, then others of the outline, and on the root those of loads and probes.
+// are shown, then others of the outline and of the collider, and on the root those of loads and
+// probes.
 class CloudBody : public Body {
  public:
   // Collective.
@@ -30,6 +31,7 @@ class CloudBody : public Body {
   void store_state(ResultWriter& writer, const std::string& group,
                    ConstVectorView x) const override;
   std::vector<Field> constant_fields() const override;
+  BoundaryShare boundary_share() const override { return collider_; }
   std::vector<MarkedPoint> boundary_triangles() const override;
 
  private:
@@ -43,6 +45,7 @@ class CloudBody : public Body {
   std::vector<Vec3> pickable_points() const override;
   void choose_shown(const Source& source, Index most);
   void choose_outline();
+  void share_out(const Surface& collider);
   void place_sites(const Matrix& fix_distances);
   KernelFix select_fix(const FixSpec& fix, std::span<const Vec3> inner);  // eight points a cell
   void select_load(const LoadSpec& load);
@@ -55,6 +58,7 @@ class CloudBody : public Body {
   InputSlice slice_;
   std::vector<Vec3> points_;
   std::vector<Index> inputs_;  // of the points that are shown, or of the outline
+  BoundaryShare collider_;
   std::vector<Site> sites_;
   std::vector<Vec3> site_positions_;
   std::vector<Index> kernel_pieces_;

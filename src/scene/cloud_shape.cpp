@@ -3,6 +3,7 @@
 #include "base/sort_unique.hpp"
 #include "geometry/locate.hpp"
 #include "geometry/solid_surface.hpp"
+#include "scene/straight_facets.hpp"
 #include "space/kernels/placement.hpp"
 
 namespace pliant {
@@ -56,6 +57,23 @@ const Hull& CloudShape::hull() const {
     boundary_ = boundary_facets(mesh_);
   }
   return hull_.emplace(cut_facets(mesh_.nodes, boundary_, 0.6 * cut().grid.spacing));
+}
+
+Surface CloudShape::skin() const {
+  if (solid_) return surface_of(*solid_);
+  const Facets facets = boundary_facets(mesh_);
+  std::vector<Index> nodes = facets.connectivity;
+  sort_unique(nodes);
+  Surface surface;
+  for (const Index node : nodes) surface.vertices.push_back(mesh_.nodes[node]);
+  for (Index f = 0; f < facets.size(); ++f) {
+    for (size_t k = 0; const Index node : straight_facets(facets[f], 3)) {
+      if (k % 3 == 0) surface.triangles.emplace_back();
+      surface.triangles.back()[k++ % 3] =
+          static_cast<Index>(std::ranges::lower_bound(nodes, node) - nodes.begin());
+    }
+  }
+  return surface;
 }
 
 std::vector<bool> CloudShape::covers(const Region& region, std::span<const Vec3> places) const {

@@ -19,6 +19,7 @@ class CloudShape {
   const CutCells& cut() const { return body_.cut; }
   std::span<const Group> groups() const { return mesh_.groups; }
   const Hull& hull() const;  // it is made when first asked for
+  Surface skin() const;      // its boundary, in straight triangles
 
   // None of these is collective, and each may throw an InputError.
   std::vector<bool> covers(const Region& region, std::span<const Vec3> places) const;

@@ -3,8 +3,10 @@
 #include <numeric>
 
 #include "base/error.hpp"
+#include "base/sort_unique.hpp"
 #include "geometry/locate.hpp"
 #include "scene/stored/stored_original.hpp"
+#include "scene/straight_facets.hpp"
 #include "space/lagrange.hpp"
 
 namespace pliant {
@@ -180,6 +182,21 @@ void MeshBody::store(ResultWriter& writer, const std::string& group,
   writer.append_rows(
       group + "/weights", width,
       to_slice(FieldOn::points, {by_node.data(), by_node.data() + by_node.size()}, width));
+}
+
+BoundaryShare MeshBody::boundary_share() const {
+  BoundaryShare share;
+  const Facets& boundary = piece().boundary;
+  std::ranges::copy_if(boundary.connectivity, std::back_inserter(share.points),
+                       [&](Index node) { return node < owned_points; });
+  sort_unique(share.points);
+  for (const Index node : share.points) share.names.push_back(piece().input_nodes[node]);
+  for (Index f = 0; f < boundary.size(); ++f) {
+    if (boundary[f][0] >= owned_points) continue;
+    for (const Index node : straight_facets(boundary[f], dimension()))
+      share.facets.push_back(piece().input_nodes[node]);
+  }
+  return share;
 }
 
 std::vector<Body::MarkedPoint> MeshBody::boundary_triangles() const {

@@ -22,7 +22,7 @@ class MeshBody : public Body {
   std::vector<double> to_slice(FieldOn on, std::vector<double> values, int width) const override;
   void store(ResultWriter& writer, const std::string& group,
              const SkinningBasis* basis) const override;
-
+  BoundaryShare boundary_share() const override;
   std::vector<MarkedPoint> boundary_triangles() const override;
 
  private:

@@ -17,12 +17,8 @@ namespace pliant {
 namespace {
 
 Bounds mapped_bounds(const Mesh& mesh, const Mat3& linear) {
-  std::vector<bool> is_used(mesh.nodes.size());
-  for (const Index node : mesh.connectivity) is_used[node] = true;
   Bounds bounds;
-  for (size_t node = 0; node < mesh.nodes.size(); ++node) {
-    if (is_used[node]) bounds.extend(linear * mesh.nodes[node]);
-  }
+  for (const Vec3& node : used_nodes(mesh)) bounds.extend(linear * node);
   return bounds;
 }
 
@@ -83,6 +79,16 @@ void refuse_keys_of_scans(const BodySpec& body) {
 }
 
 }  // namespace
+
+std::vector<Vec3> used_nodes(const Mesh& mesh) {
+  std::vector<bool> is_used(mesh.nodes.size());
+  for (const Index node : mesh.connectivity) is_used[node] = true;
+  std::vector<Vec3> nodes;
+  for (size_t node = 0; node < mesh.nodes.size(); ++node) {
+    if (is_used[node]) nodes.push_back(mesh.nodes[node]);
+  }
+  return nodes;
+}
 
 Bounds used_bounds(const Mesh& mesh) { return mapped_bounds(mesh, Mat3::Identity()); }
 

@@ -29,6 +29,7 @@ struct Source {
 // Collective.
 Source read_source(const Comm& comm, const Case& whole, const BodySpec& body, Progress& progress);
 
+std::vector<Vec3> used_nodes(const Mesh& mesh);
 Bounds used_bounds(const Mesh& mesh);
 
 }  // namespace pliant
