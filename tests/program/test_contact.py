@@ -72,10 +72,10 @@ def test_a_block_rests_where_the_barriers_pressure_is_its_weight(pliant, dimensi
 
 def test_a_sphere_pressed_into_a_deep_body_follows_hertz(pliant):
     young, poisson, radius, distance = 1e6, 0.3, 4, 2e-5
-    radii = [0.014, 0.027, 0.039, 0.052, 0.07, 0.1, 0.17, 0.32, 0.7, 1.8, 5]
+    radii = [0.014, 0.027, 0.039, 0.052, 0.07, 0.1, 0.16, 0.27, 0.5, 1, 2.3, 6, 20]
     write_msh(pliant.folder / "quarter.msh", *graded_octant(radii))
     fixes = [{"on": f"{axis} < 1e-9", "axes": axis} for axis in "xy"]
-    fixes.append({"on": "x^2 + y^2 + z^2 > 4.5^2"})
+    fixes.append({"on": "x^2 + y^2 + z^2 > 18^2"})
     keys = {"file": "quarter.msh", "order": 2, "fix": fixes, "probe": probe(3, 0, 0, 0)}
     ball = {
         "name": "ball",
