@@ -69,8 +69,8 @@ void read_solver(const Section& solver, Case& spec) {
   spec.solver.tolerance = *solver.positive("tolerance");
   if (spec.solver.tolerance > 0.1)
     solver.refuse("tolerance", "the tolerance is above 0.1", "it is relative; the default is 1e-8");
-  // A projected Hessian converges only linearly.
-  const int usual = hessian == "clamp" || hessian == "abs" ? 2000 : 100;
+  // A projected Hessian converges only linearly, and contact cuts steps short.
+  const int usual = hessian == "clamp" || hessian == "abs" ? 2000 : spec.contact.is_on ? 400 : 100;
   spec.solver.max_iterations = solver.has("max_iterations")
                                    ? static_cast<int>(solver.integer("max_iterations", 1, 100'000))
                                    : usual;
@@ -112,13 +112,14 @@ Case parse_case(const std::string& text, const std::filesystem::path& path,
   spec.gravity = root.quantities("gravity");
   read_time(root.section("time"), spec);
   if (spec.analysis == Analysis::modes) read_modes(root, spec);
-  read_solver(root.section("solver"), spec);
+
   read_output(root.section("output"), spec);
   check_step_count(root.section("time"), "step", spec.time.end);
   check_step_count(root.section("output"), "every", spec.time.end);
   spec.bodies = read_bodies(root, spec);
   spec.obstacles = read_obstacles(root, spec);
   read_contact(root, spec);
+  read_solver(root.section("solver"), spec);
   spec.text = to_text(document);
   return spec;
 }
