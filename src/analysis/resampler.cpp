@@ -7,6 +7,7 @@
 #include "algebra/dense.hpp"
 #include "geometry/locate.hpp"
 #include "scene/stored/stored_basis.hpp"
+#include "scene/stored/stored_copy.hpp"
 #include "scene/stored/stored_kernels.hpp"
 #include "space/kernels/kernel_skin.hpp"
 
@@ -103,7 +104,10 @@ class MeshResampler : public BlendResampler {
     if (reduced_.size() == 0) {
       const StoredBasis basis(result_, body_);
       if (basis.weights.cols() != function_count_) result_.file().fail("its basis");
-      const std::vector<Vec3> nodes = result_.mesh(body_).nodes;
+      std::vector<Vec3> nodes = result_.mesh(body_).nodes;
+      if (const auto back = stored_way_back(result_, body_)) {
+        for (Vec3& node : nodes) node = *back * node;
+      }
       reduced_ = orthonormal_rows(
           blended(basis_at(basis, Skin(basis.frame, nodes, nodes, basis.weights))));
     }
@@ -176,6 +180,39 @@ class SkinResampler : public Resampler {
   Matrix reduced_;
 };
 
+std::unique_ptr<Resampler> on_kernels(const ResultReader& result, size_t body,
+                                      std::span<const Vec3> points) {
+  if (StoredBasis::exists(result, body))
+    return std::make_unique<SkinResampler>(result, body, points);
+  return std::make_unique<KernelResampler>(result, body, points);
+}
+
+// A copy, whose kernels stand elsewhere.
+class CopyResampler : public Resampler {
+ public:
+  CopyResampler(const ResultReader& result, size_t body, std::span<const Vec3> points,
+                const Eigen::Affine3d& back)
+      : back_(back.linear()) {
+    std::vector<Vec3> there;
+    for (const Vec3& point : points) there.emplace_back(back * point);
+    kernels_ = on_kernels(result, body, there);
+    for (const double distance : kernels_->distances)
+      distances.push_back(distance / back_.col(0).norm());
+  }
+
+  Matrix displacements(size_t frame) const override { return kernels_->displacements(frame); }
+  std::vector<Mat3> gradients(size_t frame) const override {
+    std::vector<Mat3> gradients = kernels_->gradients(frame);
+    for (Mat3& gradient : gradients) gradient *= back_;
+    return gradients;
+  }
+  Matrix best_fit(const Matrix& field) override { return kernels_->best_fit(field); }
+
+ private:
+  Mat3 back_;
+  std::unique_ptr<Resampler> kernels_;
+};
+
 }  // namespace
 
 bool Resampler::moves(const ResultReader& result, size_t body) {
@@ -187,9 +224,9 @@ std::unique_ptr<Resampler> Resampler::of(const ResultReader& result, size_t body
                                          std::span<const Vec3> points) {
   if (result.parts()[body].kind != "rkpm")
     return std::make_unique<MeshResampler>(result, body, points);
-  if (StoredBasis::exists(result, body))
-    return std::make_unique<SkinResampler>(result, body, points);
-  return std::make_unique<KernelResampler>(result, body, points);
+  if (const auto back = stored_way_back(result, body))
+    return std::make_unique<CopyResampler>(result, body, points, *back);
+  return on_kernels(result, body, points);
 }
 
 }  // namespace pliant

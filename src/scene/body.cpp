@@ -6,6 +6,7 @@
 #include "energy/pressure.hpp"
 #include "geometry/quadratic.hpp"
 #include "scene/cloud_body.hpp"
+#include "scene/copies.hpp"
 #include "scene/mesh_body.hpp"
 #include "scene/source/source.hpp"
 
@@ -71,6 +72,11 @@ std::vector<int> Body::assign_materials(
   return material_of;
 }
 
+bool Body::has_fixes_like(const Body& other) const {
+  const auto is_total = [&](const FixSpec& fix) { return fix.is_total(dimension()); };
+  return std::ranges::equal(spec.fixes, other.spec.fixes, {}, is_total, is_total);
+}
+
 std::unique_ptr<Term> Body::surface_load(const LoadSpec& load, SurfacePatch patch,
                                          const Points& moved, Index unknowns) const {
   if (load.kind == LoadSpec::Kind::pressure)
@@ -89,8 +95,12 @@ std::unique_ptr<Term> Body::surface_load(const LoadSpec& load, SurfacePatch patc
 }
 
 std::unique_ptr<Body> read_body(const Comm& comm, const Case& whole, const BodySpec& spec,
+                                std::span<const std::unique_ptr<Body>> earlier,
                                 Progress& progress) {
+  if (auto copy = copy_of_earlier(whole, spec, earlier, progress)) return copy;
   Source source = read_source(comm, whole, spec, progress);
+  Footing footing = std::move(source.footing);
+  if (!is_repeated(whole, spec)) footing.points.reset();
   const int modes = spec.skinning_modes.value_or(source.method == Method::rkpm ? 16 : 0);
   if (modes == 0 && !spec.basis.empty()) {
     throw InputError(spec.place,
@@ -109,6 +119,7 @@ std::unique_ptr<Body> read_body(const Comm& comm, const Case& whole, const BodyS
                                       std::move(source.original));
   }
   body->skinning_modes = modes;
+  body->footing = std::move(footing);
   return body;
 }
 

@@ -7,6 +7,7 @@
 #include "energy/surface.hpp"
 #include "io/result/result_writer.hpp"
 #include "scene/region.hpp"
+#include "scene/source/footing.hpp"
 #include "scene/source/original.hpp"
 #include "space/kernels/kernels.hpp"
 #include "space/reduced/skinning_basis.hpp"
@@ -25,6 +26,8 @@ struct BoundaryShare {
   std::vector<Index> names;   // a number for each, the same on any number of ranks
   std::vector<Index> facets;  // the names of their corners: three each, or two in 2D
 };
+
+struct Reduction;
 
 // A body's geometry, spread over the ranks, with all that the case selects on it. It has no
 // unknowns yet: `check` needs no more than this.
@@ -60,6 +63,12 @@ class Body {
   Index kernels_asked = 0, kernel_count = 0;
   double basis_seconds = 0;  // of making it
 
+  // A copy has the functions of an earlier body, which a similarity moves to its own place.
+  Footing footing;  // its points are only kept if the body may be copied
+  const Body* first = nullptr;
+  Eigen::Affine3d from_first = Eigen::Affine3d::Identity();
+  mutable std::shared_ptr<const Reduction> reduction;  // once it or a copy has asked for it
+
   // The points that this rank moves. It owns the first `owned_points`, and shows them in the
   // result.
   std::span<const Vec3> points;
@@ -80,13 +89,19 @@ class Body {
 
   virtual const Shapes& shapes() const = 0;
 
+  // Collective. Its `first` is this body, unless its fixes or materials select something else. Then
+  // only a mesh is of any use.
+  virtual std::unique_ptr<Body> copy(const Case& whole, const BodySpec& described,
+                                     const Eigen::Affine3d& similarity) const = 0;
+
   // Collective.
   virtual std::unique_ptr<Space> full_space(const FullOrder& options) const = 0;
   // Null but for kernels, which are few: all of them on this rank alone. Not collective.
   virtual std::unique_ptr<Kernels> whole_kernels() const { return nullptr; }
   // Null if `points` are that space's own nodes.
   virtual std::unique_ptr<Points> full_points(Space& /*space*/) const { return nullptr; }
-  virtual Skin skin(const Weights& weights, const AffineFrame& frame) const = 0;  // of `points`
+  // Of `points`. A copy's frame stands at its first.
+  virtual Skin skin(const Weights& weights, const AffineFrame& frame) const = 0;
   virtual std::unique_ptr<Term> load(size_t number, const Space& space, const Points& moved,
                                      Index unknowns) const = 0;
 
@@ -116,6 +131,8 @@ class Body {
   void require_probe_inside(const ProbeSpec& probe, double distance, double allowed) const;
   Region region(const Selection& selection, std::span<const Group> groups) const;
 
+  bool has_fixes_like(const Body& other) const;  // but for what they select
+
   // Collective. A traction, a force or a pressure.
   std::unique_ptr<Term> surface_load(const LoadSpec& load, SurfacePatch patch, const Points& moved,
                                      Index unknowns) const;
@@ -124,8 +141,8 @@ class Body {
   virtual std::vector<Vec3> pickable_points() const;  // by `near`
 };
 
-// Collective.
+// Collective. It may be a copy of an earlier body, which must then outlive it.
 std::unique_ptr<Body> read_body(const Comm& comm, const Case& whole, const BodySpec& spec,
-                                Progress& progress);
+                                std::span<const std::unique_ptr<Body>> earlier, Progress& progress);
 
 }  // namespace pliant

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/sort_unique.hpp"
 #include "geometry/locate.hpp"
+#include "scene/stored/stored_copy.hpp"
 #include "scene/stored/stored_original.hpp"
 #include "scene/straight_facets.hpp"
 #include "space/lagrange.hpp"
@@ -14,6 +15,7 @@ namespace pliant {
 MeshBody::MeshBody(const Comm& ranks, const Case& whole, const BodySpec& described, MeshPiece piece,
                    Index input_nodes, Original carried)
     : Body(ranks, described, std::move(carried)),
+      input_nodes_(input_nodes),
       node_places_(comm, static_cast<Index>(piece.slice.points.size()),
                    std::span(piece.input_nodes).first(piece.owned_nodes)),
       cell_places_(
@@ -45,6 +47,23 @@ MeshBody::MeshBody(const Comm& ranks, const Case& whole, const BodySpec& describ
   fixed_functions = fixed_points;
   for (const LoadSpec& load : spec.loads) select_load(load);
   locate_probes();
+}
+
+// The ranks keep their pieces, so the functions keep their numbers.
+std::unique_ptr<Body> MeshBody::copy(const Case& whole, const BodySpec& described,
+                                     const Eigen::Affine3d& similarity) const {
+  MeshPiece moved = piece();
+  for (auto* nodes : {&moved.mesh.nodes, &moved.slice.points}) {
+    for (Vec3& node : *nodes) node = similarity * node;
+  }
+  auto body = std::make_unique<MeshBody>(comm, whole, described, std::move(moved), input_nodes_,
+                                         original.moved(similarity));
+  if (comm.any(!body->has_fixes_like(*this) || body->fixed_functions != fixed_functions ||
+               body->site_materials != site_materials))
+    return body;
+  body->first = this;
+  body->from_first = similarity;
+  return body;
 }
 
 void MeshBody::measure() {
@@ -141,6 +160,7 @@ std::unique_ptr<Space> MeshBody::full_space(const FullOrder& options) const {
 }
 
 Skin MeshBody::skin(const Weights& weights, const AffineFrame& frame) const {
+  if (first != nullptr) return first->skin(weights, frame);
   return {frame, points, {points.begin(), points.end()}, weights.coefficients.transpose()};
 }
 
@@ -177,6 +197,7 @@ void MeshBody::store(ResultWriter& writer, const std::string& group,
                      const SkinningBasis* basis) const {
   store_original(writer, group, original, false);
   if (basis == nullptr) return;
+  if (first != nullptr) store_copy_map(writer, group, from_first);
   const Matrix by_node = basis->weights().coefficients.topRows(owned_points).transpose();
   const int width = static_cast<int>(by_node.rows());
   writer.append_rows(

@@ -14,6 +14,8 @@ class MeshBody : public Body {
   const Elements* elements() const override { return &*elements_; }
 
   const Shapes& shapes() const override { return *elements_; }
+  std::unique_ptr<Body> copy(const Case& whole, const BodySpec& described,
+                             const Eigen::Affine3d& similarity) const override;
   std::unique_ptr<Space> full_space(const FullOrder& options) const override;
   Skin skin(const Weights& weights, const AffineFrame& frame) const override;
   std::unique_ptr<Term> load(size_t number, const Space& space, const Points& moved,
@@ -34,6 +36,7 @@ class MeshBody : public Body {
   void locate_probes();
 
   std::optional<Elements> elements_;
+  Index input_nodes_;
 
   StarForest node_places_, cell_places_;    // in the slices
   std::vector<std::vector<Index>> loaded_;  // each load's facets, or cells

@@ -47,8 +47,7 @@ void Model::reduce(Progress& progress) {
   auto space = reduced_space(body_, grips, progress);
   reduced_ = space.get();
   space_ = std::move(space);
-  carried_ =
-      std::make_unique<SkinnedPoints>(*reduced_, body_.skin(basis()->weights(), basis()->frame()));
+  carried_ = std::make_unique<SkinnedPoints>(*reduced_, reduced_skin(body_));
   points_ = carried_.get();
 
   std::vector<std::vector<Supports::Node>> nodes(body_.spec.fixes.size());

@@ -5,6 +5,7 @@
 #include "scene/stored/basis_file.hpp"
 #include "scene/supports.hpp"
 #include "space/kernels/kernel_space.hpp"
+#include "space/moved_table.hpp"
 
 namespace pliant {
 namespace {
@@ -60,6 +61,26 @@ SavedBasis made_on_root(const Body& body, const WeightRequest& request) {
   return made;
 }
 
+Reduction reduction_of(const Body& body, const Grips& grips, Progress& progress) {
+  const WeightRequest request = grips.request(body.skinning_modes, body.spec.place);
+  const std::filesystem::path& file = body.spec.basis;
+  std::optional<SavedBasis> made = file.empty() ? std::nullopt : load_basis(body, request);
+  const bool saved = made.has_value();
+  if (!made && body.elements() == nullptr && body.comm.size() > 1)
+    made = made_on_root(body, request);
+  const SkinningBasis basis(body.shapes(),
+                            made ? made->weights : make_weights(body, nullptr, request),
+                            body.materials, body.dimension(), body.bounds);
+  const Cubature cubature = made ? made->cubature : fit_cubature(basis, body.materials);
+  if (!file.empty() && !saved) save_basis(body, request, {basis.weights(), cubature});
+  if (!file.empty())
+    progress.say(
+        fmt::format("the basis was {} {}", saved ? "read from" : "saved in", file.string()));
+  return {basis, cubature_table(basis, cubature), body.skin(basis.weights(), basis.frame())};
+}
+
+const Body& first_of(const Body& body) { return body.first != nullptr ? *body.first : body; }
+
 }  // namespace
 
 Grips::Grips(const Body& body) : grip_of(body.shapes().layout().size(), -1) {
@@ -96,20 +117,18 @@ Grips::Grips(const Body& body) : grip_of(body.shapes().layout().size(), -1) {
 
 std::unique_ptr<SkinningSpace> reduced_space(const Body& body, const Grips& grips,
                                              Progress& progress) {
-  const WeightRequest request = grips.request(body.skinning_modes, body.spec.place);
-  const std::filesystem::path& file = body.spec.basis;
-  std::optional<SavedBasis> made = file.empty() ? std::nullopt : load_basis(body, request);
-  const bool saved = made.has_value();
-  if (!made && body.elements() == nullptr && body.comm.size() > 1)
-    made = made_on_root(body, request);
-  SkinningBasis basis(body.shapes(), made ? made->weights : make_weights(body, nullptr, request),
-                      body.materials, body.dimension(), body.bounds);
-  const Cubature cubature = made ? made->cubature : fit_cubature(basis, body.materials);
-  if (!file.empty() && !saved) save_basis(body, request, {basis.weights(), cubature});
-  if (!file.empty())
-    progress.say(
-        fmt::format("the basis was {} {}", saved ? "read from" : "saved in", file.string()));
-  return std::make_unique<SkinningSpace>(std::move(basis), cubature, body.materials);
+  const Body& first = first_of(body);
+  if (!first.reduction)
+    first.reduction = std::make_shared<const Reduction>(reduction_of(first, grips, progress));
+  Table cubature = first.reduction->cubature;
+  move_table(cubature, body.from_first, body.dimension());
+  return std::make_unique<SkinningSpace>(first.reduction->basis.moved(body.from_first), cubature,
+                                         body.materials);
+}
+
+Skin reduced_skin(const Body& body) {
+  return first_of(body).reduction->skin.moved(body.from_first,
+                                              static_cast<Index>(body.points.size()));
 }
 
 void check_reducible(const Body& body, std::span<const double> times) {

@@ -18,9 +18,18 @@ struct Grips {
   std::vector<std::vector<int>> fixes;  // of each grip
 };
 
-// Makes the basis and its cubature, or takes them from the body's file.
+// What a reduced body and its copies share.
+struct Reduction {
+  SkinningBasis basis;
+  Table cubature;
+  Skin skin;
+};
+
+// Makes the basis and its cubature, or takes them from the body's file or from its `first`.
 std::unique_ptr<SkinningSpace> reduced_space(const Body& body, const Grips& grips,
                                              Progress& progress);
+// Of the body's points, once it has such a space.
+Skin reduced_skin(const Body& body);
 
 // Refuses what skinning modes cannot express.
 void check_reducible(const Body& body, std::span<const double> times);

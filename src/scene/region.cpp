@@ -60,8 +60,15 @@ Region::Region(const Comm& comm, const Selection& selection, const Scope& scope,
   }
 }
 
+Region Region::seen_through(const Eigen::Affine3d& map) const {
+  Region seen = *this;
+  seen.map_ = map;
+  return seen;
+}
+
 bool Region::contains(const Vec3& position) const {
-  return predicate_ ? (*predicate_)(position) != 0 : (position - centre_).norm() <= radius_;
+  const Vec3 point = map_ ? *map_ * position : position;
+  return predicate_ ? (*predicate_)(point) != 0 : (point - centre_).norm() <= radius_;
 }
 
 bool Region::has_cell(const Mesh& mesh, Index cell) const {

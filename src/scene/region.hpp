@@ -15,6 +15,9 @@ class Region {
   Region(const Comm& comm, const Selection& selection, const Scope& scope,
          std::span<const Group> groups, std::span<const Vec3> surface);
 
+  // The same, for positions that this map takes to the body.
+  Region seen_through(const Eigen::Affine3d& map) const;
+
   const Group* group() const { return group_; }
   // Unless it is a group. May throw an InputError on one rank alone.
   bool contains(const Vec3& position) const;
@@ -28,6 +31,7 @@ class Region {
  private:
   const Group* group_ = nullptr;
   std::shared_ptr<const Expression> predicate_;
+  std::optional<Eigen::Affine3d> map_;
   Vec3 centre_ = Vec3::Zero();
   double radius_ = std::numeric_limits<double>::infinity();
 };

@@ -22,7 +22,7 @@ void warn_of_locking(const Body& body, Progress& progress) {
 
 Scene::Scene(const Comm& comm, const Case& spec, Progress& progress) : comm_(comm), spec_(spec) {
   for (const BodySpec& described : spec.bodies) {
-    const Body& body = *bodies_.emplace_back(read_body(comm, spec, described, progress));
+    const Body& body = *bodies_.emplace_back(read_body(comm, spec, described, bodies_, progress));
     if (body.dimension() != dimension()) {
       throw InputError(described.place,
                        fmt::format("body '{}' is in {}D, and the first body in {}D", described.name,

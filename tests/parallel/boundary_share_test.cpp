@@ -67,6 +67,21 @@ TEST(BoundaryShare, OfABoxIsItsFacetsFacingOut) {
   EXPECT_TRUE(gathered_boundary(Runtime::world(), box + "method = 'rkpm'", false).vertices.empty());
 }
 
+TEST(BoundaryShare, OfACopyIsTheFirstsMoved) {
+  for (const std::string method : {"method = 'rkpm'\n", "skinning_modes = 4\n"}) {
+    const std::string box =
+        body_with(method + "box = { min = [0, 0, 0], max = [3, 2, 1], cells = [3, 2, 1] }");
+    const Surface first = gathered_boundary(Runtime::world(), box);
+    const Surface copy = gathered_boundary(
+        Runtime::world(),
+        box + box +
+            "scale = 2\nrotate = { axis = [0, 0, 1], degrees = 90 }\ntranslate = [0, 0, 5]");
+    ASSERT_EQ(copy.triangles, first.triangles);
+    for (size_t v = 0; const Vec3& p : first.vertices)
+      EXPECT_LT((copy.vertices[v++] - Vec3(-2 * p.y(), 2 * p.x(), 2 * p.z() + 5)).norm(), 1e-12);
+  }
+}
+
 TEST(BoundaryShare, InTwoDimensionsHasTheBodyToItsLeft) {
   const Surface outline = gathered_boundary(
       Runtime::world(),

@@ -8,7 +8,7 @@
 // What the writer and the reader of result.vtkhdf agree on. docs/results.md describes it.
 namespace pliant {
 
-inline constexpr int kResultFormat = 2;
+inline constexpr int kResultFormat = 3;
 inline constexpr const char* kResultFile = "result.vtkhdf";
 
 struct CellKind {

@@ -18,6 +18,16 @@ struct Original {
   Eigen::Affine3d placement = Eigen::Affine3d::Identity();
   Splats scenery;                     // the file's other splats, as they were
   std::vector<Index> scenery_places;  // in the file
+  const Original* first = nullptr;    // of a copy: the one that holds the scenery
+
+  // For a copy, which this one must outlive.
+  Original moved(const Eigen::Affine3d& similarity) const {
+    Original copy{
+        points, faces, splats, similarity * placement, {}, {}, first != nullptr ? first : this};
+    for (Vec3& point : copy.points) point = similarity * point;
+    if (copy.splats) transform_splats(*copy.splats, similarity);
+    return copy;
+  }
 };
 
 }  // namespace pliant

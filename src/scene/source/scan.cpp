@@ -23,6 +23,13 @@ Region selection_in(const Comm& comm, const Case& whole, const BodySpec& body, c
       fmt::format("it applies before the body is placed, and the file spans {}", describe(file)));
 }
 
+std::vector<Vec3> centres_of(const Splats& splats) {
+  std::vector<Vec3> centres;
+  centres.reserve(splats.size());
+  for (const Splat& splat : splats.items) centres.push_back(splat.centre);
+  return centres;
+}
+
 // Moves the splats that are not `kept` to the scenery.
 void split_off_scenery(SplatSlice& slice, const std::vector<bool>& kept, Original& original) {
   Splats& splats = slice.splats;
@@ -45,7 +52,8 @@ void split_off_scenery(SplatSlice& slice, const std::vector<bool>& kept, Origina
 
 }  // namespace
 
-Original read_scan(const Comm& comm, const Case& whole, const BodySpec& body, Progress& progress) {
+Original read_scan(const Comm& comm, const Case& whole, const BodySpec& body, Footing& footing,
+                   Progress& progress) {
   SplatSlice slice;
   comm.together([&] { slice = read_splats(body.file, comm.rank(), comm.size()); });
   for (const std::string& notice : slice.notices) progress.warn(notice);
@@ -78,9 +86,9 @@ Original read_scan(const Comm& comm, const Case& whole, const BodySpec& body, Pr
 
   Original original{.placement = placing(body.placement, bounds_after)};
   split_off_scenery(slice, kept, original);
+  footing = {std::make_shared<std::vector<Vec3>>(centres_of(*original.splats)), original.placement};
   transform_splats(*original.splats, original.placement);
-  original.points.reserve(original.splats->size());
-  for (const Splat& splat : original.splats->items) original.points.push_back(splat.centre);
+  original.points = centres_of(*original.splats);
   check_size(body, comm.merge(bounds_of(original.points)));
   return original;
 }

@@ -16,30 +16,17 @@
 namespace pliant {
 namespace {
 
-Bounds mapped_bounds(const Mesh& mesh, const Mat3& linear) {
-  Bounds bounds;
-  for (const Vec3& node : used_nodes(mesh)) bounds.extend(linear * node);
-  return bounds;
-}
-
 // A surface is placed by its own bounds, so that every resolution of it lands in the same place.
 void place_meshes(const BodySpec& body, Source& source) {
-  const bool is_flat = source.volume.dimension == 2;
+  const int dimension = source.volume.dimension;
   const Mesh& measured =
-      source.kind == SourceKind::surface && !is_flat ? source.triangles : source.volume;
-  const Eigen::Affine3d map =
-      placing(body.placement, [&](const Mat3& linear) { return mapped_bounds(measured, linear); });
-  const Vec3 normal = map.linear().col(2).normalized();
-  if (is_flat && (normal.z() < 1 - 1e-12 || map.translation().z() != 0)) {
-    throw InputError(
-        body.place,
-        fmt::format("body '{}' is in 2D, and its placement takes it out of the plane", body.name),
-        "rotate it about z only, and move it in x and y");
-  }
+      source.kind == SourceKind::surface && dimension == 3 ? source.triangles : source.volume;
+  Footing& footing = source.footing;
+  footing.points = std::make_shared<std::vector<Vec3>>(used_nodes(measured));
+  footing.placement = place_again(Comm(MPI_COMM_SELF), footing, body, dimension);
   for (Mesh* part : {&source.volume, &source.triangles}) {
-    for (Vec3& node : part->nodes) node = map * node;
+    for (Vec3& node : part->nodes) node = footing.placement * node;
   }
-  check_size(body, used_bounds(measured));
 }
 
 // Returns the splats that stand for it, if it is to be a crust and not filled.
@@ -80,6 +67,25 @@ void refuse_keys_of_scans(const BodySpec& body) {
 
 }  // namespace
 
+Eigen::Affine3d place_again(const Comm& comm, const Footing& footing, const BodySpec& body,
+                            int dimension) {
+  const auto bounds_after = [&](const Mat3& linear) {
+    Bounds bounds;
+    for (const Vec3& point : *footing.points) bounds.extend(linear * point);
+    return comm.merge(bounds);
+  };
+  Eigen::Affine3d map = placing(body.placement, bounds_after);
+  const Vec3 normal = map.linear().col(2).normalized();
+  if (dimension == 2 && (normal.z() < 1 - 1e-12 || map.translation().z() != 0)) {
+    throw InputError(
+        body.place,
+        fmt::format("body '{}' is in 2D, and its placement takes it out of the plane", body.name),
+        "rotate it about z only, and move it in x and y");
+  }
+  check_size(body, bounds_after(map.linear()).translate(map.translation()));
+  return map;
+}
+
 std::vector<Vec3> used_nodes(const Mesh& mesh) {
   std::vector<bool> is_used(mesh.nodes.size());
   for (const Index node : mesh.connectivity) is_used[node] = true;
@@ -90,7 +96,7 @@ std::vector<Vec3> used_nodes(const Mesh& mesh) {
   return nodes;
 }
 
-Bounds used_bounds(const Mesh& mesh) { return mapped_bounds(mesh, Mat3::Identity()); }
+Bounds used_bounds(const Mesh& mesh) { return bounds_of(used_nodes(mesh)); }
 
 SourceKind kind_of_file(const std::filesystem::path& file) {
   if (std::error_code ignored; !exists(file, ignored))
@@ -116,6 +122,7 @@ Source read_source(const Comm& comm, const Case& whole, const BodySpec& body, Pr
   comm.broadcast_value(source.kind);
   const bool has_cells = source.kind == SourceKind::box || source.kind == SourceKind::mesh;
   source.method = body.method.value_or(has_cells ? Method::fem : Method::rkpm);
+  source.footing = {.points = std::make_shared<std::vector<Vec3>>(), .had_cells = has_cells};
 
   if (has_cells) {
     refuse_keys_of_scans(body);
@@ -127,7 +134,7 @@ Source read_source(const Comm& comm, const Case& whole, const BodySpec& body, Pr
       place_meshes(body, source);
     });
   } else if (source.kind == SourceKind::splats) {
-    source.original = read_scan(comm, whole, body, progress);
+    source.original = read_scan(comm, whole, body, source.footing, progress);
     source.solid = solid_of_scan(comm, *source.original.splats, body, progress);
   } else {
     std::optional<Splats> crust;
@@ -135,6 +142,7 @@ Source read_source(const Comm& comm, const Case& whole, const BodySpec& body, Pr
     if (comm.any(crust.has_value()))
       source.solid = solid_of_scan(comm, std::move(crust).value_or(Splats()), body, progress);
   }
+  comm.broadcast_value(source.footing.placement);
   comm.on_root([&] {
     if (source.solid && source.method == Method::fem)
       source.volume = fill(*source.solid, body.cells, body.file);

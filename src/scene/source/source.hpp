@@ -4,6 +4,7 @@
 #include "case/case.hpp"
 #include "geometry/voxels.hpp"
 #include "parallel/comm.hpp"
+#include "scene/source/footing.hpp"
 #include "scene/source/original.hpp"
 
 // From a body's file or box to its geometry, placed in the scene.
@@ -24,10 +25,15 @@ struct Source {
   std::optional<Solid> solid;  // of a scan or a hollow surface, on every rank
   Mesh triangles;              // of a surface, on the root
   Original original;
+  Footing footing;
 };
 
 // Collective.
 Source read_source(const Comm& comm, const Case& whole, const BodySpec& body, Progress& progress);
+
+// Collective. Where another body's keys put the same shape.
+Eigen::Affine3d place_again(const Comm& comm, const Footing& footing, const BodySpec& body,
+                            int dimension);
 
 std::vector<Vec3> used_nodes(const Mesh& mesh);
 Bounds used_bounds(const Mesh& mesh);

@@ -121,13 +121,14 @@ void store_original(ResultWriter& writer, const std::string& group, const Origin
   if (!original.splats) return;
   store_splats(writer, group + "/splats", *original.splats);
   store_shared(writer, group + "/placement", original.placement.affine().reshaped());
-  if (!comm.any(!original.scenery_places.empty())) return;
+  const Original& scene = original.first != nullptr ? *original.first : original;
+  if (!comm.any(!scene.scenery_places.empty())) return;
   std::vector<double> places;
-  for (size_t k = 0; const Splat& splat : original.scenery.items)
-    places.insert(places.end(), {1.0 * original.scenery_places[k++], splat.centre.x(),
+  for (size_t k = 0; const Splat& splat : scene.scenery.items)
+    places.insert(places.end(), {1.0 * scene.scenery_places[k++], splat.centre.x(),
                                  splat.centre.y(), splat.centre.z()});
   writer.append_rows(group + "/scenery_places", 4, places);
-  store_splats(writer, group + "/scenery", original.scenery);
+  store_splats(writer, group + "/scenery", scene.scenery);
 }
 
 std::optional<Original> stored_original(const ResultReader& result, size_t part,

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "algebra/sparse_block.hpp"
+#include "space/moved_table.hpp"
 
 namespace pliant {
 namespace {
@@ -53,11 +54,16 @@ KernelSpace::KernelSpace(const Kernels& kernels, std::vector<Matrix> gradients,
       dense_(3) {
   for (Index patch = 0; patch < kernels.patch_count_with_ghosts(); ++patch) {
     const Table& table = kernels.table(patch);
-    const int material = table.sites[0].material;
+    const std::vector<Site> sites = kernels.sites(patch);
+    if (!is_identity(kernels.map())) {
+      if (patch == std::ssize(gradients_)) gradients_.push_back(table.gradients);
+      move_gradients(gradients_[patch], kernels.map());
+    }
+    const int material = sites[0].material;
     patches_.push_back(
-        {material, patch < kernels.patch_count(), samples_.emplace_back(samples_at(table.sites))});
+        {material, patch < kernels.patch_count(), samples_.emplace_back(samples_at(sites))});
     local_ = table.values;
-    for (Index s = 0; const Site& site : table.sites)
+    for (Index s = 0; const Site& site : sites)
       local_.col(s++) *= std::sqrt(site.volume * materials[material].density);
     Matrix products = local_ * local_.transpose();
     if (mass == MassKind::lumped) lump(products);
@@ -120,8 +126,8 @@ Vector KernelSpace::weigh(const VectorField& acceleration) const {
   Matrix load = Matrix::Zero(3, kernels_.layout().size());
   for (Index patch = 0; patch < kernels_.patch_count(); ++patch) {
     const Table& table = kernels_.table(patch);
-    load(Eigen::all, kernels_.functions(patch)) +=
-        Matrix(site_weights(table.sites, materials_, acceleration) * table.values.transpose());
+    load(Eigen::all, kernels_.functions(patch)) += Matrix(
+        site_weights(kernels_.sites(patch), materials_, acceleration) * table.values.transpose());
   }
   return load.reshaped();
 }
@@ -153,8 +159,9 @@ std::vector<Mat3> KernelPoints::displacement_gradients(ConstVectorView x) const 
   const Eigen::Matrix3Xd coefficients = space_.coefficients(x);
   std::vector<Mat3> gradients;
   gradients.reserve(skin_.size());
+  const Mat3 to_kernels = space_.kernels().map().linear().inverse();
   for (Index point = 0; point < skin_.size(); ++point)
-    gradients.emplace_back(skin_.motion(point, coefficients).rightCols<3>());
+    gradients.emplace_back(skin_.motion(point, coefficients).rightCols<3>() * to_kernels);
   return gradients;
 }
 

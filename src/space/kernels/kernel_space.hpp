@@ -57,6 +57,7 @@ class KernelSpace : public Space {
 // collective.
 class KernelPoints : public Points {
  public:
+  // The points lie where the kernels' `rkpm` has the body.
   KernelPoints(KernelSpace& space, std::span<const Vec3> points)
       : space_(space), points_(points), skin_(space.kernels().rkpm(), points) {}
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "geometry/partition.hpp"
+#include "space/moved_table.hpp"
 
 namespace pliant {
 namespace {
@@ -21,10 +22,11 @@ Layout ghosting_everything(const Comm& comm, Index count) {
 
 Kernels::Kernels(const Comm& comm, Rkpm::Definition definition, std::span<const Site> sites,
                  std::span<const Index> kernel_pieces)
-    : rkpm_(std::move(definition)),
-      layout_(ghosting_everything(comm, rkpm_.function_count())),
-      locals_(layout_.size()) {
-  const Rkpm::Definition& defined = rkpm_.definition();
+    : rkpm_(std::make_shared<const Rkpm>(std::move(definition))),
+      layout_(ghosting_everything(comm, rkpm_->function_count())),
+      locals_(layout_.size()),
+      bricks_(std::make_shared<std::vector<Brick>>()) {
+  const Rkpm::Definition& defined = rkpm_->definition();
   for (Index i = 0; i < layout_.size(); ++i) {
     locals_[keys_.emplace_back(layout_.global(i))] = i;
     const Index kernel = defined.functions[keys_[i]].kernel;
@@ -45,7 +47,19 @@ Kernels::Kernels(const Comm& comm, Rkpm::Definition definition, std::span<const 
   std::vector<Index> rows(layout_.size());
   for (auto& [name, members] : bricks) add_brick(std::move(members), rows);
   owned_bricks_ = static_cast<Index>(
-      std::ranges::stable_partition(bricks_, &Brick::is_owned).begin() - bricks_.begin());
+      std::ranges::stable_partition(*bricks_, &Brick::is_owned).begin() - bricks_->begin());
+}
+
+Kernels::Kernels(const Kernels& first, const Eigen::Affine3d& similarity)
+    : rkpm_(first.rkpm_),
+      map_(similarity * first.map_),
+      layout_(ghosting_everything(first.layout_.comm(), rkpm_->function_count())),
+      keys_(first.keys_),
+      locals_(first.locals_),
+      pieces_(first.pieces_),
+      bricks_(first.bricks_),
+      owned_bricks_(first.owned_bricks_) {
+  for (const Vec3& node : first.nodes_) nodes_.emplace_back(similarity * node);
 }
 
 void Kernels::add_brick(std::vector<Site> sites, std::vector<Index>& rows) {
@@ -54,14 +68,14 @@ void Kernels::add_brick(std::vector<Site> sites, std::vector<Index>& rows) {
   std::vector<Index> functions;
   for (size_t s = 0; s < sites.size(); ++s) {
     if (s == 0 || cell_of(sites[s]) != cell_of(sites[s - 1]))
-      rkpm_.list_functions(cell_of(sites[s]), functions);
+      rkpm_->list_functions(cell_of(sites[s]), functions);
   }
   if (std::ranges::none_of(functions, is_mine)) return;
 
   std::vector<std::vector<Rkpm::Value>> columns;
   functions.clear();
   for (const Site& site : sites) {
-    const auto values = rkpm_.evaluate({site.position, cell_of(site)});
+    const auto values = rkpm_->evaluate({site.position, cell_of(site)});
     columns.emplace_back(values.begin(), values.end());
     for (const auto& [function, jet] : values) {
       if (std::exchange(rows[function], -1) != -1) functions.push_back(function);
@@ -70,7 +84,7 @@ void Kernels::add_brick(std::vector<Site> sites, std::vector<Index>& rows) {
   for (const Index function : functions) rows[function] = 0;
   if (std::ranges::none_of(functions, is_mine)) return;
   std::ranges::sort(functions);
-  Brick& brick = bricks_.emplace_back();
+  Brick& brick = bricks_->emplace_back();
   brick.is_owned = is_mine(functions[functions.size() / 2]);
   for (const Index function : functions) brick.functions.push_back(locals_[function]);
   std::ranges::sort(brick.functions);
@@ -91,7 +105,7 @@ void Kernels::add_brick(std::vector<Site> sites, std::vector<Index>& rows) {
 std::vector<Index> Kernels::held_by(size_t fix) const {
   std::vector<Index> held;
   for (Index i = 0; i < layout_.size(); ++i) {
-    if (Rkpm::is_held(rkpm_.definition().functions[keys_[i]].roles[fix])) held.push_back(i);
+    if (Rkpm::is_held(rkpm_->definition().functions[keys_[i]].roles[fix])) held.push_back(i);
   }
   return held;
 }
@@ -99,7 +113,14 @@ std::vector<Index> Kernels::held_by(size_t fix) const {
 Matrix Kernels::in_kernel_order(const Matrix& local) const { return local(locals_, Eigen::all); }
 
 void Kernels::tabulate(Index patch, Rule /*rule*/, Table& table) const {
-  table = bricks_[patch].table;
+  table = (*bricks_)[patch].table;
+  move_table(table, map_, 3);
+}
+
+std::vector<Site> Kernels::sites(Index patch) const {
+  std::vector<Site> moved = table(patch).sites;
+  move_sites(moved, map_, 3);
+  return moved;
 }
 
 }  // namespace pliant

@@ -14,21 +14,28 @@ class Kernels : public Shapes {
   // Collective. Every rank gives all sites, cell after cell, and the piece of each kernel.
   Kernels(const Comm& comm, Rkpm::Definition definition, std::span<const Site> sites,
           std::span<const Index> kernel_pieces);
+  // Collective. The same functions on a copy of the body, which shares the tables.
+  Kernels(const Kernels& first, const Eigen::Affine3d& similarity);
 
-  const Rkpm& rkpm() const { return rkpm_; }
+  // From where `rkpm` and `table` have the body to where it is.
+  const Eigen::Affine3d& map() const { return map_; }
+  const Rkpm& rkpm() const { return *rkpm_; }
   Index local(Index function) const { return locals_[function]; }
   std::vector<Index> held_by(size_t fix) const;  // local functions
   // Reorders a row for each local function into the order of Rkpm.
   Matrix in_kernel_order(const Matrix& local) const;
 
   // The patches beyond patch_count() are ghosts. The sites of a patch are of one material.
-  Index patch_count_with_ghosts() const { return static_cast<Index>(bricks_.size()); }
-  const Table& table(Index patch) const { return bricks_[patch].table; }
+  Index patch_count_with_ghosts() const { return static_cast<Index>(bricks_->size()); }
+  const Table& table(Index patch) const { return (*bricks_)[patch].table; }
+  std::vector<Site> sites(Index patch) const;  // where the body is
 
   const Layout& layout() const override { return layout_; }
   std::span<const Index> function_keys() const override { return keys_; }
   Index patch_count() const override { return owned_bricks_; }
-  std::span<const Index> functions(Index patch) const override { return bricks_[patch].functions; }
+  std::span<const Index> functions(Index patch) const override {
+    return (*bricks_)[patch].functions;
+  }
   void tabulate(Index patch, Rule rule, Table& table) const override;
   std::span<const Vec3> nodes() const override { return nodes_; }
   bool interpolates() const override { return false; }
@@ -45,11 +52,12 @@ class Kernels : public Shapes {
   // `rows` is room to work in, with an entry for each function, none of them negative.
   void add_brick(std::vector<Site> sites, std::vector<Index>& rows);
 
-  Rkpm rkpm_;
+  std::shared_ptr<const Rkpm> rkpm_;
+  Eigen::Affine3d map_ = Eigen::Affine3d::Identity();
   Layout layout_;
   std::vector<Index> keys_, locals_, pieces_;
   std::vector<Vec3> nodes_;
-  std::vector<Brick> bricks_;
+  std::shared_ptr<std::vector<Brick>> bricks_;
   Index owned_bricks_ = 0;
 };
 

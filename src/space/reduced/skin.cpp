@@ -25,12 +25,18 @@ void blend(const Matrix& handles, const Matrix& weights, Use&& use) {
 
 Skin::Skin(const AffineFrame& frame, std::span<const Vec3> points, std::vector<Vec3> anchors,
            Matrix weights, Matrix gradients)
-    : frame_(frame),
-      anchors_(std::move(anchors)),
-      weights_(std::move(weights)),
-      gradients_(std::move(gradients)) {
-  offsets_.reserve(size());
-  for (Index p = 0; p < size(); ++p) offsets_.emplace_back(points[p] - anchors_[p]);
+    : frame_(frame), size_(static_cast<Index>(anchors.size())) {
+  Tables tables{std::move(anchors), {}, std::move(weights), std::move(gradients)};
+  tables.offsets.reserve(size_);
+  for (Index p = 0; p < size_; ++p) tables.offsets.emplace_back(points[p] - tables.anchors[p]);
+  tables_ = std::make_shared<const Tables>(std::move(tables));
+}
+
+Skin Skin::moved(const Eigen::Affine3d& similarity, Index count) const {
+  Skin skin = *this;
+  skin.size_ = count;
+  skin.to_tables_ = similarity.linear().inverse();
+  return skin;
 }
 
 std::vector<Vec3> Skin::displacements(const Matrix& handles) const {
@@ -40,40 +46,45 @@ std::vector<Vec3> Skin::displacements(const Matrix& handles) const {
 }
 
 std::vector<Vec3> Skin::displacements(const Matrix& handles, std::span<const Index> which) const {
+  const Tables& t = *tables_;
   std::vector<Vec3> u;
   u.reserve(which.size());
   for (size_t first = 0; first < which.size(); first += kBlendRun) {
     const auto run = which.subspan(first, std::min<size_t>(kBlendRun, which.size() - first));
-    blend(handles, weights_(Eigen::all, run), [&](auto k, const auto& z) {
+    blend(handles, t.weights(Eigen::all, run), [&](auto k, const auto& z) {
       const Index p = run[k];
-      u.emplace_back(z * frame_(anchors_[p] + offsets_[p]));
-      if (offsets_[p].isZero(0)) return;
-      const Vector change = gradients_.middleCols<3>(3 * p).lazyProduct(offsets_[p]);
+      u.emplace_back(z * frame_(t.anchors[p] + t.offsets[p]));
+      if (t.offsets[p].isZero(0)) return;
+      const Vector change = t.gradients.middleCols<3>(3 * p).lazyProduct(t.offsets[p]);
       const Eigen::Vector<double, 12> carried =
           handles.reshaped(12, change.size()).lazyProduct(change);
-      u.back() += carried.reshaped(3, 4) * frame_(anchors_[p]);
+      u.back() += carried.reshaped(3, 4) * frame_(t.anchors[p]);
     });
   }
   return u;
 }
 
 std::vector<Mat3> Skin::displacement_gradients(const Matrix& handles) const {
-  std::vector<Mat3> h(size());
-  blend(handles, weights_,
+  const Tables& t = *tables_;
+  std::vector<Mat3> h(t.anchors.size());
+  blend(handles, t.weights,
         [&](auto p, const auto& z) { h[p] = z.template rightCols<3>() / frame_.size; });
-  blend(handles, gradients_,
-        [&](auto k, const auto& z) { h[k / 3].col(k % 3) += z * frame_(anchors_[k / 3]); });
+  blend(handles, t.gradients,
+        [&](auto k, const auto& z) { h[k / 3].col(k % 3) += z * frame_(t.anchors[k / 3]); });
+  h.resize(size_);
+  for (Mat3& gradient : h) gradient *= to_tables_;
   return h;
 }
 
 Matrix Skin::functions(std::span<const Index> which) const {
-  Matrix table(4 * weights_.rows(), which.size());
+  const Tables& t = *tables_;
+  Matrix table(4 * t.weights.rows(), which.size());
   for (Index k = 0; const Index p : which) {
-    Eigen::Map<Eigen::Matrix4Xd> column(&table(0, k++), 4, weights_.rows());
-    column = frame_(anchors_[p] + offsets_[p]).lazyProduct(weights_.col(p).transpose());
-    if (offsets_[p].isZero(0)) continue;
-    const Vector change = gradients_.middleCols<3>(3 * p).lazyProduct(offsets_[p]);
-    column += frame_(anchors_[p]).lazyProduct(change.transpose());
+    Eigen::Map<Eigen::Matrix4Xd> column(&table(0, k++), 4, t.weights.rows());
+    column = frame_(t.anchors[p] + t.offsets[p]).lazyProduct(t.weights.col(p).transpose());
+    if (t.offsets[p].isZero(0)) continue;
+    const Vector change = t.gradients.middleCols<3>(3 * p).lazyProduct(t.offsets[p]);
+    column += frame_(t.anchors[p]).lazyProduct(change.transpose());
   }
   return table;
 }

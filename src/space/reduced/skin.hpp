@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -30,8 +31,12 @@ class Skin {
   Skin(const AffineFrame& frame, std::span<const Vec3> points, std::vector<Vec3> anchors,
        Matrix weights, Matrix gradients = {});
 
-  Index size() const { return static_cast<Index>(anchors_.size()); }
-  const Matrix& weights() const { return weights_; }
+  // The first `count` of the points that it was made for, on a body that a similarity has moved
+  // from there. The two share their tables.
+  Skin moved(const Eigen::Affine3d& similarity, Index count) const;
+
+  Index size() const { return size_; }
+  const Matrix& weights() const { return tables_->weights; }
 
   std::vector<Vec3> displacements(const Matrix& handles) const;
   std::vector<Vec3> displacements(const Matrix& handles, std::span<const Index> which) const;
@@ -40,10 +45,15 @@ class Skin {
   Matrix functions(std::span<const Index> which) const;
 
  private:
+  struct Tables {
+    std::vector<Vec3> anchors, offsets;
+    Matrix weights, gradients;
+  };
+
   AffineFrame frame_;
-  std::vector<Vec3> anchors_;
-  std::vector<Vec3> offsets_;
-  Matrix weights_, gradients_;
+  std::shared_ptr<const Tables> tables_;
+  Index size_;
+  Mat3 to_tables_ = Mat3::Identity();  // turns an offset on the body into theirs
 };
 
 }  // namespace pliant

@@ -10,14 +10,13 @@ constexpr size_t kPointRun = 256;
 
 }  // namespace
 
-SkinningSpace::SkinningSpace(SkinningBasis basis, const Cubature& cubature,
+SkinningSpace::SkinningSpace(SkinningBasis basis, const Table& cubature,
                              std::span<const Material> materials)
     : basis_(std::move(basis)),
       materials_(materials.begin(), materials.end()),
       block_(basis_.comm(), basis_.dimension(), basis_.size()),
       dense_(basis_.dimension()) {
-  const Table table = cubature_table(basis_, cubature);
-  const std::span sites = table.sites;
+  const std::span sites = cubature.sites;
   for (Index first = 0, count = 0; first < std::ssize(sites); first += count) {
     const int material = sites[first].material;
     count = 0;
@@ -26,7 +25,7 @@ SkinningSpace::SkinningSpace(SkinningBasis basis, const Cubature& cubature,
       ++count;
     patches_.push_back(
         {material, true, samples_.emplace_back(samples_at(sites.subspan(first, count)))});
-    gradients_.emplace_back(table.gradients.middleCols(3 * first, 3 * count));
+    gradients_.emplace_back(cubature.gradients.middleCols(3 * first, 3 * count));
   }
 }
 

@@ -10,7 +10,10 @@ namespace pliant {
 class SkinningSpace : public Space {
  public:
   // Collective.
-  SkinningSpace(SkinningBasis basis, const Cubature& cubature, std::span<const Material> materials);
+  SkinningSpace(const SkinningBasis& basis, const Cubature& cubature,
+                std::span<const Material> materials)
+      : SkinningSpace(basis, cubature_table(basis, cubature), materials) {}
+  SkinningSpace(SkinningBasis basis, const Table& cubature, std::span<const Material> materials);
 
   const SkinningBasis& basis() const { return basis_; }
 

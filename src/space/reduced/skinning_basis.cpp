@@ -3,6 +3,7 @@
 #include <Eigen/LU>
 
 #include "algebra/dense.hpp"
+#include "space/moved_table.hpp"
 
 namespace pliant {
 namespace {
@@ -77,10 +78,18 @@ SkinningBasis::SkinningBasis(const Shapes& shapes, Weights weights,
   combinations_(table_rows_, Eigen::all) = combined;
 }
 
+SkinningBasis SkinningBasis::moved(const Eigen::Affine3d& similarity) const {
+  SkinningBasis basis = *this;
+  basis.map_ = similarity * map_;
+  basis.mass_ *= std::pow(scale_of(similarity), dimension_);
+  return basis;
+}
+
 std::vector<Vec3> SkinningBasis::virtual_nodes() const {
   std::vector<Vec3> nodes{frame_.centre};
   for (int k = 0; k < dimension_; ++k)
     nodes.emplace_back(frame_.centre + frame_.size * Vec3::Unit(k));
+  for (Vec3& node : nodes) node = map_ * node;
   return nodes;
 }
 
@@ -147,6 +156,7 @@ void SkinningBasis::for_each_table(Shapes::Rule rule, const std::function<void(T
   Matrix& filled = rule == Shapes::Rule::mass ? skinned.values : skinned.gradients;
   const auto flush = [&] {
     filled.conservativeResize(rows, columns_per_site * std::ssize(skinned.sites));
+    move_table(skinned, map_, dimension_);
     if (!skinned.sites.empty()) visit(skinned);
     skinned.sites.clear();
     filled.resize(rows, columns_per_site * kSites);

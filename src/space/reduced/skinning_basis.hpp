@@ -16,6 +16,9 @@ class SkinningBasis {
   SkinningBasis(const Shapes& shapes, Weights weights, std::span<const Material> materials,
                 int dimension, const Bounds& bounds);
 
+  // The same functions on a copy of the body. Only its frame and its handles stay the original's.
+  SkinningBasis moved(const Eigen::Affine3d& similarity) const;
+
   const Comm& comm() const { return shapes_.layout().comm(); }
   bool is_of_kernels() const { return !shapes_.interpolates(); }
   std::span<const Index> pieces() const { return shapes_.pieces(); }
@@ -47,6 +50,7 @@ class SkinningBasis {
   Weights weights_;
   int dimension_;
   AffineFrame frame_;
+  Eigen::Affine3d map_ = Eigen::Affine3d::Identity();  // from the shapes to the body
   std::vector<Index> table_rows_;
   Matrix combinations_;
   Matrix mass_;
