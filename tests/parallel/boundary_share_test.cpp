@@ -121,5 +121,21 @@ TEST(BoundaryShare, OfALargeSurfaceIsTheSameHullOnAnyRanks) {
   EXPECT_TRUE(alone.vertices == hull.vertices && alone.triangles == hull.triangles);
 }
 
+TEST(BoundaryShare, OfACloudIsTheSameHullOnAnyRanksAndLeavesFloatersOut) {
+  const test::Scratch scratch;
+  std::string text = "0 0 3\n";
+  for (int k = 0; k < 4000; ++k) {
+    const double z = (k + 0.5) / 2000 - 1, radius = std::sqrt(1 - z * z), angle = 2.39996 * k;
+    text += fmt::format("{} {} {}\n", radius * std::cos(angle), radius * std::sin(angle), z);
+  }
+  const std::string ball = body_with("file = '" + scratch.write("ball.xyz", text).string() + "'");
+  const Surface hull = gathered_boundary(Runtime::world(), ball);
+  expect_encloses(hull, 2500, 1.05 * 4 * std::numbers::pi / 3, 0.05);
+  EXPECT_LT(bounds_of(hull.vertices).max().z(), 1.05);
+  if (Runtime::world().size() == 1 || !Runtime::world().is_root()) return;
+  const Surface alone = gathered_boundary(Comm(MPI_COMM_SELF), ball);
+  EXPECT_TRUE(alone.vertices == hull.vertices && alone.triangles == hull.triangles);
+}
+
 }  // namespace
 }  // namespace pliant
