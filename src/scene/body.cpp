@@ -118,8 +118,8 @@ std::unique_ptr<Body> read_body(const Comm& comm, const Case& whole, const BodyS
     body = std::make_unique<MeshBody>(comm, whole, spec, std::move(piece), input_nodes,
                                       std::move(source.original));
   }
-  body->skinning_modes = modes;
   body->footing = std::move(footing);
+  body->skinning_modes = modes;
   return body;
 }
 

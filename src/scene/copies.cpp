@@ -41,6 +41,7 @@ std::unique_ptr<Body> moved_copy(const Case& whole, const BodySpec& spec, const 
   std::unique_ptr<Body> copy = first.copy(whole, spec, map);
   copy->footing = first.footing;
   copy->footing.placement = after;
+  copy->materials = first.materials;
   copy->skinning_modes = first.skinning_modes;
   return copy;
 }
