@@ -67,6 +67,21 @@ TEST(BoundaryShare, OfABoxIsItsFacetsFacingOut) {
   EXPECT_TRUE(gathered_boundary(Runtime::world(), box + "method = 'rkpm'", false).vertices.empty());
 }
 
+TEST(BoundaryShare, OfACopyIsTheFirstsMoved) {
+  for (const std::string method : {"method = 'rkpm'\n", "skinning_modes = 4\n"}) {
+    const std::string box =
+        body_with(method + "box = { min = [0, 0, 0], max = [3, 2, 1], cells = [3, 2, 1] }");
+    const Surface first = gathered_boundary(Runtime::world(), box);
+    const Surface copy = gathered_boundary(
+        Runtime::world(),
+        box + box +
+            "scale = 2\nrotate = { axis = [0, 0, 1], degrees = 90 }\ntranslate = [0, 0, 5]");
+    ASSERT_EQ(copy.triangles, first.triangles);
+    for (size_t v = 0; const Vec3& p : first.vertices)
+      EXPECT_LT((copy.vertices[v++] - Vec3(-2 * p.y(), 2 * p.x(), 2 * p.z() + 5)).norm(), 1e-12);
+  }
+}
+
 TEST(BoundaryShare, InTwoDimensionsHasTheBodyToItsLeft) {
   const Surface outline = gathered_boundary(
       Runtime::world(),
@@ -103,6 +118,22 @@ TEST(BoundaryShare, OfALargeSurfaceIsTheSameHullOnAnyRanks) {
   expect_encloses(hull, 2500, 1.04 * 4 * std::pow(std::numbers::pi, 2), 0.04);
   if (Runtime::world().size() == 1 || !Runtime::world().is_root()) return;
   const Surface alone = gathered_boundary(Comm(MPI_COMM_SELF), ring);
+  EXPECT_TRUE(alone.vertices == hull.vertices && alone.triangles == hull.triangles);
+}
+
+TEST(BoundaryShare, OfACloudIsTheSameHullOnAnyRanksAndLeavesFloatersOut) {
+  const test::Scratch scratch;
+  std::string text = "0 0 3\n";
+  for (int k = 0; k < 4000; ++k) {
+    const double z = (k + 0.5) / 2000 - 1, radius = std::sqrt(1 - z * z), angle = 2.39996 * k;
+    text += fmt::format("{} {} {}\n", radius * std::cos(angle), radius * std::sin(angle), z);
+  }
+  const std::string ball = body_with("file = '" + scratch.write("ball.xyz", text).string() + "'");
+  const Surface hull = gathered_boundary(Runtime::world(), ball);
+  expect_encloses(hull, 2500, 1.05 * 4 * std::numbers::pi / 3, 0.05);
+  EXPECT_LT(bounds_of(hull.vertices).max().z(), 1.05);
+  if (Runtime::world().size() == 1 || !Runtime::world().is_root()) return;
+  const Surface alone = gathered_boundary(Comm(MPI_COMM_SELF), ball);
   EXPECT_TRUE(alone.vertices == hull.vertices && alone.triangles == hull.triangles);
 }
 
