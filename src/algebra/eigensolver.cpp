@@ -4,7 +4,6 @@
 #include <slepceps.h>
 
 #include "algebra/handles.hpp"
-#include "base/error.hpp"
 #include "base/hash.hpp"
 
 namespace pliant {
@@ -76,19 +75,13 @@ class Eigensolver {
     }
     sort();
 
-    size_t end = first;
-    while (end < first + count) {
-      const size_t start = end++;
-      while (end < found_.size() && is_as_low(found_[end], found_[start], kSameEigenvalue)) ++end;
-      settle(std::span(found_).subspan(start, end - start));
-    }
-    Eigenpairs pairs{Vector(end - first), Matrix(problem_.held.size(), end - first)};
+    const size_t size = found_.size() - first;
+    Eigenpairs pairs{Vector(size), Matrix(problem_.held.size(), size)};
     for (Index k = 0; k < pairs.values.size(); ++k) {
       pairs.values[k] = found_[first + k].value;
       pairs.vectors.col(k) = expanded(found_[first + k].vector) / std::sqrt(mass_unit_);
-      problem_.layout.update_ghosts(pairs.vectors.col(k).data(), problem_.width);
     }
-    return pairs;
+    return settled(problem_, std::move(pairs), count);
   }
 
  private:
@@ -106,14 +99,7 @@ class Eigensolver {
     return problem_.mass(expanded(x))(free_) / mass_unit_;
   }
 
-  Vector random(std::uint64_t draw) const {
-    const int width = problem_.width;
-    return Vector::NullaryExpr(std::ssize(free_), [&](auto i) {
-      const std::uint64_t key =
-          std::uint64_t{3} * problem_.keys[free_[i] / width] + free_[i] % width;
-      return uniform_from(draw << 40 | key) - 0.5;
-    });
-  }
+  Vector random(std::uint64_t draw) const { return seeded_vector(problem_, draw)(free_); }
 
   template <class Map>
   PetscErrorCode apply(Vec from, Vec to, Map&& map) const {
@@ -152,18 +138,14 @@ class Eigensolver {
     const OwnedVec start_vec = wrap(comm_.raw(), start.data(), start.size());
     Vec first = start_vec.get();
     const PetscInt room = comm_.count(start.size()) - std::ssize(found_);
-    check(EPSSetTolerances(eps, tolerance, 500));
+    check(EPSSetTolerances(eps, tolerance, problem_.max_iterations));
     check(EPSSetDimensions(eps, count, std::min<PetscInt>(2 * count + 8, room), PETSC_DEFAULT));
     check(EPSSetInitialSpace(eps, 1, &first));
     if (!found_.empty()) check(EPSSetDeflationSpace(eps, std::ssize(deflated), deflated.data()));
     check(EPSSolve(eps));
     PetscInt converged = 0;
     check(EPSGetConverged(eps, &converged));
-    if (converged < count) {
-      throw ConvergenceError(
-          fmt::format("the eigensolver found only {} modes", converged + found_.size()),
-          "ask for fewer modes");
-    }
+    if (converged < count) throw TooFewModes(converged + std::ssize(found_));
     std::vector<Mode> modes(count, Mode{0, Vector(start.size())});
     for (int k = 0; k < count; ++k) {
       double above_shift = 0;
@@ -173,21 +155,6 @@ class Eigensolver {
       modes[k].value = problem_.shift * (1 - above_shift);
     }
     return modes;
-  }
-
-  // Turns the vectors of one eigenvalue so that they follow seeded ones. That settles signs too.
-  void settle(std::span<Mode> modes) const {
-    const auto count = std::ssize(modes);
-    Matrix vectors(free_.size(), count);
-    Matrix seeded(free_.size(), count);
-    for (Index k = 0; k < count; ++k) {
-      vectors.col(k) = modes[k].vector;
-      seeded.col(k) = random(k);
-    }
-    Matrix overlaps = vectors.transpose().lazyProduct(seeded);
-    comm_.sum_each(overlaps);
-    const Matrix turn = overlaps * gram_schmidt(overlaps.transpose() * overlaps, 0).transpose();
-    for (Index k = 0; k < count; ++k) modes[k].vector = vectors.lazyProduct(turn.col(k));
   }
 
   const EigenProblem& problem_;
@@ -200,6 +167,42 @@ class Eigensolver {
 };
 
 }  // namespace
+
+TooFewModes::TooFewModes(Index count)
+    : ConvergenceError(fmt::format("the eigensolver found only {} modes", count),
+                       "ask for fewer modes"),
+      found(count) {}
+
+Vector seeded_vector(const EigenProblem& problem, std::uint64_t draw) {
+  const int width = problem.width;
+  return Vector::NullaryExpr(width * problem.layout.owned(), [&](auto i) {
+    const std::uint64_t key = std::uint64_t{3} * problem.keys[i / width] + i % width;
+    return problem.held[i] ? 0 : uniform_from(draw << 40 | key) - 0.5;
+  });
+}
+
+Eigenpairs settled(const EigenProblem& problem, Eigenpairs pairs, int count) {
+  const Vector& values = pairs.values;
+  const Index owned = problem.width * problem.layout.owned();
+  Index end = 0;
+  while (end < count) {
+    const Index start = end++;
+    const double same = values[start] + kSameEigenvalue * (values[start] - problem.shift);
+    while (end < values.size() && values[end] <= same) ++end;
+    const Matrix vectors = pairs.vectors.block(0, start, owned, end - start);
+    Matrix seeded(owned, end - start);
+    for (Index k = 0; k < seeded.cols(); ++k) seeded.col(k) = seeded_vector(problem, k);
+    Matrix overlaps = vectors.transpose().lazyProduct(seeded);
+    problem.layout.comm().sum_each(overlaps);
+    const Matrix turn = overlaps * gram_schmidt(overlaps.transpose() * overlaps, 0).transpose();
+    pairs.vectors.block(0, start, owned, end - start) = vectors.lazyProduct(turn);
+  }
+  pairs.values.conservativeResize(end);
+  pairs.vectors.conservativeResize(std::ssize(problem.held), end);
+  for (auto column : pairs.vectors.colwise())
+    problem.layout.update_ghosts(column.data(), problem.width);
+  return pairs;
+}
 
 Eigenpairs lowest_modes(const EigenProblem& problem, int count) {
   if (count <= 0) return {Vector(), Matrix(problem.held.size(), 0)};

@@ -146,6 +146,14 @@ bool SparseBlock::build_preconditioner(Mat hessian) {
   return is_definite;
 }
 
+std::optional<PreparedMatrix> SparseBlock::prepared() {
+  Mat hessian = isolated_matrix();
+  if (!build_preconditioner(hessian)) return std::nullopt;
+  PC pc = nullptr;
+  check(KSPGetPC(ksp_.get(), &pc));
+  return PreparedMatrix(comm(), hessian, pc);
+}
+
 SparseBlock::Solved SparseBlock::iterate(const Vector& load, double tolerance, bool is_fresh,
                                          Vector& step) {
   is_fresh_ = is_fresh;

@@ -5,6 +5,7 @@
 #include "algebra/block.hpp"
 #include "algebra/linear_method.hpp"
 #include "algebra/node_matrix.hpp"
+#include "algebra/prepared_matrix.hpp"
 #include "algebra/turned_prolongation.hpp"
 
 namespace pliant {
@@ -25,6 +26,9 @@ class SparseBlock : public Block {
   SparseBlock(Nodes nodes, int dimension, LinearMethod method);
 
   NodeMatrix& matrix() { return matrix_; }
+  // The Hessian with its held unknowns isolated, and a new preconditioner, until the next call that
+  // changes either. None if it is not positive definite.
+  std::optional<PreparedMatrix> prepared();
 
   std::int64_t total_size() const override;
   void hold(std::vector<bool> held) override;

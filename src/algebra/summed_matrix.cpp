@@ -40,7 +40,18 @@ Vector SummedMatrix::times(ConstVectorView x) const {
   return product;
 }
 
-void SummedMatrix::factor(const std::vector<bool>& held) {
+Vector SummedMatrix::summed(ConstVectorView shares) const {
+  Vector sums = Vector::Zero(shares.size());
+  sums.head(layout_.owned()) = shares.head(layout_.owned());
+  const OwnedVec vec = wrap(layout_.comm().raw(), sums.data(), layout_.owned());
+  for (Index i = layout_.owned(); i < layout_.size(); ++i)
+    check(VecSetValue(vec.get(), layout_.global(i), shares[i], ADD_VALUES));
+  check(VecAssemblyBegin(vec.get()));
+  check(VecAssemblyEnd(vec.get()));
+  return sums;
+}
+
+void SummedMatrix::factor(const std::vector<bool>& held, LinearMethod method) {
   Handles& h = *handles_;
   std::vector<PetscInt> rows;
   for (Index i = 0; i < layout_.owned(); ++i) {
@@ -55,9 +66,17 @@ void SummedMatrix::factor(const std::vector<bool>& held) {
   PC pc = nullptr;
   check(KSPCreate(layout_.comm().raw(), h.ksp.put()));
   check(KSPSetOperators(h.ksp.get(), h.factored.get(), h.factored.get()));
-  check(KSPSetType(h.ksp.get(), KSPPREONLY));
   check(KSPGetPC(h.ksp.get(), &pc));
-  use_cholesky(pc);
+  if (method == LinearMethod::cg) {
+    check(MatSetOption(h.factored.get(), MAT_SPD, PETSC_TRUE));
+    check(KSPSetType(h.ksp.get(), KSPCG));
+    check(KSPSetTolerances(h.ksp.get(), 1e-10, 0, 1e30, PETSC_DEFAULT));
+    use_aggregation(pc);
+    check(PCSetFromOptions(pc));
+  } else {
+    check(KSPSetType(h.ksp.get(), KSPPREONLY));
+    use_cholesky(pc);
+  }
   check(KSPSetErrorIfNotConverged(h.ksp.get(), PETSC_TRUE));
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "algebra/graph.hpp"
+#include "algebra/linear_method.hpp"
 #include "parallel/layout.hpp"
 
 namespace pliant {
@@ -16,9 +17,11 @@ class SummedMatrix {
   ~SummedMatrix();
 
   Vector times(ConstVectorView x) const;  // zero on ghosts
+  Vector summed(ConstVectorView shares) const;  // over the ranks, ghosts' too; zero on ghosts
 
   // Puts the identity in the rows and columns that are held. What is left must be definite.
-  void factor(const std::vector<bool>& held);
+  // With `cg` it sets up multigrid in place of a factor.
+  void factor(const std::vector<bool>& held, LinearMethod method = LinearMethod::direct);
   Vector solve(ConstVectorView load) const;  // ghosts included
 
  private:

@@ -6,6 +6,7 @@
 #include "io/result/result_reader.hpp"
 #include "io/splats/splat_file.hpp"
 #include "io/surface/surface_file.hpp"
+#include "scene/modal_body.hpp"
 #include "scene/source/source.hpp"
 
 namespace pliant {
@@ -21,10 +22,11 @@ Json describe_shape(const char* kind, size_t points, size_t cells, const Bounds&
   return json;
 }
 
-std::int64_t unknowns_of(const Body& body, Analysis analysis) {
+std::int64_t unknowns_of(const Body& body, const Case& spec) {
   const std::int64_t functions = body.shapes().layout().total();
   const int d = body.dimension();
-  if (analysis == Analysis::modes) return functions;
+  if (spec.modes.is_linear) return d * functions;
+  if (spec.analysis == Analysis::modes) return functions;
   if (body.skinning_modes == 0) return d * functions;
   return d * (d + 1) *
          (body.skinning_modes + std::max<std::int64_t>(std::ssize(body.spec.fixes), 1));
@@ -47,7 +49,7 @@ double bytes_of(const Body& body) {
          (body.spec.enriches ? full : 1500 * functions);
 }
 
-Json describe_body(const Body& body, Analysis analysis) {
+Json describe_body(const Body& body, const Case& spec) {
   Json json = describe_shape(body.header.kind.c_str(), body.slice().total_points,
                              body.slice().total_cells, body.bounds);
   json[body.elements() != nullptr ? "order" : "kernels"] =
@@ -58,7 +60,7 @@ Json describe_body(const Body& body, Analysis analysis) {
     json["pieces"] = std::ranges::max(body.shapes().pieces()) + 1;
   }
   json["skinning_modes"] = body.skinning_modes;
-  json["unknowns"] = unknowns_of(body, analysis);
+  json["unknowns"] = unknowns_of(body, spec);
   json["volume"] = body.volume;
   json["mass"] = body.mass;
   for (size_t k = 0; const FixSpec& fix : body.spec.fixes)
@@ -120,9 +122,10 @@ Json describe_scene(const Scene& scene) {
   std::int64_t unknowns = 0;
   double bytes = kBytesOfARank * scene.comm().size();
   for (const auto& body : scene.bodies()) {
-    bodies[body->spec.name] = describe_body(*body, scene.spec().analysis);
-    unknowns += unknowns_of(*body, scene.spec().analysis);
+    bodies[body->spec.name] = describe_body(*body, scene.spec());
+    unknowns += unknowns_of(*body, scene.spec());
     bytes += bytes_of(*body);
+    if (scene.spec().modes.is_linear) bytes += bytes_of_modes(scene.spec(), *body);
   }
   Json json;
   json["unknowns"] = unknowns;

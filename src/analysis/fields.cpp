@@ -67,12 +67,11 @@ std::array<Field, 5> stress_fields(const Body& body, const std::vector<Mat3>& gr
   return fields;
 }
 
-void add_stresses(FieldList& list, const Model& model, const ConstVectorView& x) {
-  const Body& body = model.body();
+void add_stresses(FieldList& list, const Body& body, const std::function<std::vector<Mat3>()>& gradients) {
   if (std::ranges::none_of(stress_fields(body, {}),
                            [&](const Field& field) { return list.wants(field.name); }))
     return;
-  std::array<Field, 5> fields = stress_fields(body, model.site_gradients(x));
+  std::array<Field, 5> fields = stress_fields(body, gradients());
   for (auto& [name, width, values] : fields) {
     if (!list.wants(name)) continue;
     list.add_slice(body.sites, {name, width, body.to_slice(body.sites, std::move(values), width)});
@@ -93,6 +92,7 @@ void add_forces(FieldList& list, const Model& model, ConstVectorView x, ConstVec
   };
   add_terms("elastic_force", std::array{&model.elastic()});
   add_terms("external_force", model.loads());
+  add_terms("damping_force", std::vector<Term*>(model.damping() != nullptr, model.damping()));
   add_terms("contact_force", model.barriers());
   add_terms("friction_force", std::array<Term*, 0>{});  // planes have none
   if (!list.wants("reaction_force")) return;
@@ -122,22 +122,34 @@ std::vector<PartField> constant_fields(const Body& body, size_t part,
   return list.fields;
 }
 
+std::vector<PartField> motion_fields(const Body& body, size_t part, double time,
+                                     const std::function<std::vector<Vec3>()>& velocities,
+                                     const std::function<std::vector<Mat3>()>& gradients,
+                                     const std::vector<std::string>& wanted) {
+  FieldList list(body, part, wanted, false);
+  if (list.wants("velocity")) {
+    const std::vector<Vec3> v = velocities();
+    list.add("velocity", FieldOn::points, [&](size_t i) { return v[i]; });
+  }
+  std::vector<double> is_fixed(body.points.size());
+  for (size_t f = 0; f < body.fixed_points.size(); ++f) {
+    if (!body.spec.fixes[f].during.contains(time)) continue;
+    for (const Index point : body.fixed_points[f]) is_fixed[point] = 1;
+  }
+  list.add("fixed", FieldOn::points, [&](size_t i) { return is_fixed[i]; });
+  add_stresses(list, body, gradients);
+  return list.fields;
+}
+
 std::vector<PartField> state_fields(const Simulation& simulation, size_t body,
                                     const std::vector<std::string>& wanted) {
   const Model& model = simulation.models()[body];
   const State& state = simulation.state();
   FieldList list(model.body(), body, wanted, false);
-  if (list.wants("velocity")) {
-    const std::vector<Vec3> v = model.points().displacements(simulation.of_body(state.v, body));
-    list.add("velocity", FieldOn::points, [&](size_t i) { return v[i]; });
-  }
-  std::vector<double> is_fixed(model.body().points.size());
-  for (size_t f = 0; f < model.body().fixed_points.size(); ++f) {
-    if (!model.body().spec.fixes[f].during.contains(state.time)) continue;
-    for (const Index point : model.body().fixed_points[f]) is_fixed[point] = 1;
-  }
-  list.add("fixed", FieldOn::points, [&](size_t i) { return is_fixed[i]; });
-  add_stresses(list, model, simulation.of_body(state.x, body));
+  list.fields = motion_fields(
+      model.body(), body, state.time,
+      [&] { return model.points().displacements(simulation.of_body(state.v, body)); },
+      [&] { return model.site_gradients(simulation.of_body(state.x, body)); }, wanted);
   add_forces(list, model, simulation.of_body(state.x, body),
              simulation.of_body(simulation.gradient(), body));
   return list.fields;

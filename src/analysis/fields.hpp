@@ -13,6 +13,12 @@ std::vector<PartField> constant_fields(const Body& body, size_t part,
 std::vector<PartField> state_fields(const Simulation& simulation, size_t body,
                                     const std::vector<std::string>& wanted);
 
+// The same but for forces, from the velocity at the points and F − I at the sites.
+std::vector<PartField> motion_fields(const Body& body, size_t part, double time,
+                                     const std::function<std::vector<Vec3>()>& velocities,
+                                     const std::function<std::vector<Mat3>()>& gradients,
+                                     const std::vector<std::string>& wanted);
+
 std::vector<double> point_slice(const Body& body, const std::vector<Vec3>& at_points);
 
 }  // namespace pliant

@@ -1,10 +1,12 @@
 #include "analysis/modes.hpp"
 
+#include "analysis/modal/animation.hpp"
 #include "scene/reduction.hpp"
 
 namespace pliant {
+namespace {
 
-void run_modes(const Scene& scene, Recorder& recorder, Summary& summary) {
+void run_skinning_modes(const Scene& scene, Recorder& recorder, Summary& summary) {
   const Case& spec = scene.spec();
   std::vector<PartField> fields;
   for (size_t b = 0; b < scene.bodies().size(); ++b) {
@@ -26,6 +28,17 @@ void run_modes(const Scene& scene, Recorder& recorder, Summary& summary) {
   }
   std::ranges::sort(summary.eigenvalues);
   recorder.write_rest_frame(std::move(fields));
+  summary.frames = 1;
+  recorder.write_history({{"time", 0}});
+}
+
+}  // namespace
+
+void run_modes(const Scene& scene, Recorder& recorder, Progress& progress, Summary& summary) {
+  if (!scene.spec().modes.is_linear) return run_skinning_modes(scene, recorder, summary);
+  ModalScene modal(scene, recorder, progress, summary);
+  if (scene.spec().modes.animation) return animate(modal, recorder, progress);
+  recorder.write_rest_frame(modal.mode_fields());
   summary.frames = 1;
   recorder.write_history({{"time", 0}});
 }

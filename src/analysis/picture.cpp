@@ -43,6 +43,8 @@ Pictures::Pictures(const ResultReader& result, std::vector<size_t> parts,
   for (const char* usual : {"error", "weight_1"}) {
     if (field_.empty() && has_field(result, FieldOn::points, usual)) field_ = usual;
   }
+  if (field_.empty() && result.times().size() == 1 && has_field(result, FieldOn::points, "mode_1"))
+    field_ = "mode_1";
   if (!field_.empty() && !has_field(result, FieldOn::points, field_) &&
       !has_field(result, FieldOn::cells, field_)) {
     std::vector<std::string> names = result.field_names(FieldOn::points);

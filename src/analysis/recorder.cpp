@@ -91,6 +91,17 @@ void Recorder::write_frame(const Simulation& simulation) {
   write(simulation.state().time, std::move(displacements), std::move(fields));
 }
 
+void Recorder::write_frame(double time, std::span<const Vector> unknowns,
+                           std::vector<std::vector<double>> displacements,
+                           std::vector<PartField> fields) {
+  if (!folder_) return;
+  const Timed timed(timings_.write);
+  if (!writer_) start(nullptr, fields);
+  for (size_t b = 0; b < unknowns.size(); ++b)
+    scene_.bodies()[b]->store_state(*writer_, part_group(b), unknowns[b]);
+  write(time, std::move(displacements), std::move(fields));
+}
+
 void Recorder::write_rest_frame(std::vector<PartField> fields) {
   if (!folder_) return;
   const Timed timed(timings_.write);
@@ -100,6 +111,10 @@ void Recorder::write_rest_frame(std::vector<PartField> fields) {
 
 void Recorder::write_history(const CsvWriter::Row& row) {
   if (history_) scene_.comm().on_root([&] { history_->append(row); });
+}
+
+void Recorder::write_text(const char* file, const std::string& text) {
+  if (folder_) scene_.comm().on_root([&] { write_file(*folder_ / file, text); });
 }
 
 void Recorder::finish(const std::string& summary) {

@@ -13,8 +13,12 @@ class Recorder {
   Recorder(const Scene& scene, std::optional<std::filesystem::path> folder, Timings& timings);
 
   void write_frame(const Simulation& simulation);
+  // From each body's unknowns at full order, and the slice of its points' displacements.
+  void write_frame(double time, std::span<const Vector> unknowns,
+                   std::vector<std::vector<double>> displacements, std::vector<PartField> fields);
   void write_rest_frame(std::vector<PartField> fields);
   void write_history(const CsvWriter::Row& row);
+  void write_text(const char* file, const std::string& text);  // after the first frame
   bool has_started() const { return writer_.has_value(); }
   void finish(const std::string& summary);
 

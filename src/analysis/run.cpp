@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/modal/dynamics.hpp"
 #include "analysis/modes.hpp"
 #include "analysis/transient.hpp"
 #include "io/files.hpp"
@@ -42,7 +43,9 @@ Summary run_case(const Comm& comm, const Case& spec,
   Recorder recorder(scene, folder, summary.seconds);
   try {
     if (spec.analysis == Analysis::modes) {
-      run_modes(scene, recorder, summary);
+      run_modes(scene, recorder, progress, summary);
+    } else if (spec.modes.is_linear) {
+      run_modal_dynamics(scene, recorder, progress, summary);
     } else {
       run_transient(scene, recorder, progress, summary);
     }

@@ -34,6 +34,15 @@ void Simulation::aim_inertia(const Vector& coasting, double stiffness) {
     models_[b].inertia().aim(of_body(coasting, b), stiffness);
 }
 
+void Simulation::aim_damping(const TimeStep& step) {
+  for (size_t b = 0; b < models_.size(); ++b) {
+    if (Damping* damping = models_[b].damping()) {
+      damping->aim(of_body(state_.x, b), of_body(step.resting(), b), of_body(step.pivot(), b),
+                   step.rate());
+    }
+  }
+}
+
 void Simulation::start_motion() {
   const auto& time = scene_.spec().time;
   const bool is_newmark = time.integrator == Integrator::newmark;
@@ -53,6 +62,10 @@ void Simulation::start_motion() {
     for (Index i = 0; i < v.size(); ++i) {
       const double prescribed = of_body(fix_velocity, b)[i];
       if (space.block().held()[i] && (is_newmark || prescribed == 0)) v[i] = prescribed;
+    }
+    if (Damping* damping = models_[b].damping()) {
+      damping->aim_at_velocity(of_body(state_.x, b), v);
+      gradient_ = problem_.evaluate(state_.x).gradient;
     }
     if (!is_newmark) continue;
     space.block().clear_hessian(of_body(state_.x, b));
@@ -116,6 +129,7 @@ NewtonResult Simulation::step_to(double time, bool wary) {
   set_time(time);
   const TimeStep step(scene_.spec().time.integrator, state_, time);
   if (is_dynamic()) aim_inertia(step.coasting(), step.stiffness());
+  aim_damping(step);
   Vector x = state_.x;
   NewtonResult result = minimize(problem_, settings_, x, (time - state_.time) * state_.v);
   if (!result.converged()) return result;

@@ -37,6 +37,7 @@ class Simulation {
   void set_time(double time);
   void start_motion();
   void aim_inertia(const Vector& coasting, double stiffness);
+  void aim_damping(const TimeStep& step);
   void keep_momentum(double stiffness, Vector& x, Vector& gradient);
   double smallest_det_f(const Vector& x) const;
   double work_of_loads(const Vector& x) const;

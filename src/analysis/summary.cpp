@@ -62,6 +62,15 @@ Json to_json(const Summary& summary) {
   json["frequencies"] = Json::array();
   for (const double value : summary.eigenvalues)
     json["frequencies"].push_back(std::sqrt(value) / (2 * std::numbers::pi));
+  for (const auto& [body, eigenvalue, residual, effective_mass] : summary.linear_modes) {
+    json["residuals"].push_back(residual);
+    json["effective_masses"].push_back(to_json(effective_mass, summary.dimension));
+    json["mode_bodies"].push_back(body);
+  }
+  if (summary.animated_det_f) {
+    json["animation"]["max_det_f"] = summary.animated_det_f->second;
+    json["animation"]["min_det_f"] = summary.animated_det_f->first;
+  }
   json["warnings"] = summary.warnings;
   return json;
 }

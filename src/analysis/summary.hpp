@@ -21,6 +21,12 @@ struct Reading {
   std::vector<Reaction> reactions;
 };
 
+struct LinearModeFigures {
+  std::string body;
+  double eigenvalue, residual;
+  Vec3 effective_mass;
+};
+
 // What summary.json says.
 struct Summary {
   std::optional<Error> failure;
@@ -32,6 +38,8 @@ struct Summary {
   bool buckled = false;
   bool inverted = false;
   std::vector<double> eigenvalues;
+  std::vector<LinearModeFigures> linear_modes;  // in the order of the eigenvalues
+  std::optional<std::pair<double, double>> animated_det_f;  // the least and the largest
   std::vector<std::string> warnings;
   double total_seconds = 0;
   Timings seconds;

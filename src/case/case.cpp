@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "case/body_section.hpp"
+#include "case/modes_section.hpp"
 
 namespace pliant {
 namespace {
@@ -46,15 +47,6 @@ void read_time(const Section& time, Case& spec) {
   spec.is_mass_lumped = spec.analysis == Analysis::dynamics && time.text("mass") == "lumped";
 }
 
-void read_modes(const Section& root, Case& spec) {
-  if (!root.has("modes")) {
-    root.refuse("analysis", "[modes] is missing", "add it, with kind = \"skinning\" and a `count`");
-  }
-  const Section modes = root.section("modes");
-  spec.modes = {static_cast<int>(modes.integer("count", 1, 1000)), modes.place("count")};
-  spec.is_mass_lumped = modes.text("mass") == "lumped";
-}
-
 void read_solver(const Section& solver, Case& spec) {
   const std::string hessian = solver.text("hessian");
   const std::string linear = solver.text("linear");
@@ -69,7 +61,7 @@ void read_solver(const Section& solver, Case& spec) {
   if (spec.solver.tolerance > 0.1)
     solver.refuse("tolerance", "the tolerance is above 0.1", "it is relative; the default is 1e-8");
   // A projected Hessian converges only linearly.
-  const int usual = hessian == "clamp" || hessian == "abs" ? 2000 : 100;
+  const int usual = hessian == "clamp" || hessian == "abs" ? 2000 : spec.modes.is_linear ? 400 : 100;
   spec.solver.max_iterations = solver.has("max_iterations")
                                    ? static_cast<int>(solver.integer("max_iterations", 1, 100'000))
                                    : usual;
@@ -109,7 +101,8 @@ Case parse_case(const std::string& text, const std::filesystem::path& path,
                                           : Analysis::modes;
   spec.gravity = root.quantities("gravity");
   read_time(root.section("time"), spec);
-  if (spec.analysis == Analysis::modes) read_modes(root, spec);
+  read_damping(root.section("time"), spec);
+  read_modes(root, spec);
   read_solver(root.section("solver"), spec);
   read_output(root.section("output"), spec);
   check_step_count(root.section("time"), "step", spec.time.end);

@@ -142,6 +142,28 @@ struct ObstacleSpec {
   Vec3 point, normal;  // of a plane; the normal has length 1
 };
 
+struct AnimationSpec {
+  std::vector<int> modes;  // counted from 0
+  std::vector<double> amplitudes;
+  int frames = 0;
+  bool has_rotation_strain = true;
+  bool has_plot = true;
+};
+
+struct ModesSpec {
+  int count = 0;
+  std::string place;       // of the count
+  bool is_linear = false;  // as in modal dynamics; or else they are skinning weights
+  double tolerance = 0;
+  bool has_rotation_strain = true;  // in modal dynamics
+  std::optional<AnimationSpec> animation;
+};
+
+// Rayleigh's: C = mass M + stiffness K.
+struct DampingSpec {
+  double mass = 0, stiffness = 0;
+};
+
 enum class Analysis { statics, dynamics, modes };
 
 struct Case {
@@ -163,10 +185,8 @@ struct Case {
     double end = 1;
     Integrator integrator = Integrator::backward_euler;
   } time;
-  struct {
-    int count = 0;
-    std::string place;
-  } modes;
+  DampingSpec damping;
+  ModesSpec modes;
   struct {
     std::optional<Hessian> hessian;
     LinearMethod linear = LinearMethod::automatic;

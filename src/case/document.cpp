@@ -86,6 +86,12 @@ std::string type_fault(const Key& key, const toml::node& value) {
     case numbers:
       return unless(is_list_of(value, 2, 3, is_number) || (key.type == point && value.is_table()),
                     "a list of two or three numbers");
+    case integer_or_list:
+      return unless(is_whole(value) || is_list_of(value, 1, SIZE_MAX, is_whole),
+                    "a whole number, or a list of them");
+    case number_or_list:
+      return unless(is_number(value) || is_list_of(value, 1, SIZE_MAX, is_number),
+                    "a number, or a list of them");
   }
   return "";
 }

@@ -21,6 +21,8 @@ struct Key {
     number,   // or an expression in quotes
     numbers,  // two or three of them
     point,    // numbers, or a table that picks one
+    integer_or_list,
+    number_or_list,
   };
   static constexpr std::string_view kRequired = "required";
 

@@ -14,6 +14,7 @@ class Section {
 
   bool has(std::string_view key) const { return table_->contains(key); }
   bool has_table(std::string_view key) const { return (*table_)[key].is_table(); }
+  bool has_list(std::string_view key) const { return (*table_)[key].is_array(); }
   std::string place(std::string_view key = {}) const;
   [[noreturn]] void refuse(std::string_view key, const std::string& fault,
                            const std::string& cure) const;

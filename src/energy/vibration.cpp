@@ -5,7 +5,6 @@
 #include "geometry/mesh.hpp"
 
 namespace pliant {
-namespace {
 
 Matrix rigid_motions(const Shapes& shapes, const Matrix& constants, int d, const Bounds& bounds) {
   const int each = d == 3 ? 6 : 3;
@@ -21,28 +20,31 @@ Matrix rigid_motions(const Shapes& shapes, const Matrix& constants, int d, const
   return motions;
 }
 
-}  // namespace
+double assemble_shifted(Space& space, std::span<const Material> materials, const Bounds& bounds) {
+  constexpr double kSlenderness = 1e-4;  // bending is about that much softer than shear, at most
+  double shift = std::numeric_limits<double>::infinity();
+  for (const auto& [law, density] : materials)
+    shift = std::min(shift, kSlenderness * law.mu / density / bounds.sizes().squaredNorm());
+  const Vector rest = Vector::Zero(space.block().size());
+  space.block().clear_hessian(rest);
+  Elastic(space, materials).add_hessian(rest, Hessian::exact);
+  space.add_mass_to_hessian(shift);
+  return shift;
+}
 
 Matrix vibration_modes(Space& space, const Shapes& shapes, std::span<const Material> materials,
                        const std::vector<bool>& held, const Pieces& pieces, int count) {
-  constexpr double kSlenderness = 1e-4;  // bending is about that much softer than shear, at most
   // A basis needs few digits, but that of distributed cells must not vary with the rank count.
   const double tolerance = shapes.interpolates() ? 1e-8 : 1e-4;
   Block& block = space.block();
   const int d = block.dimension();
   const Layout& layout = shapes.layout();
   const Bounds bounds = layout.comm().merge(bounds_of(shapes.nodes()));
-  double shift = std::numeric_limits<double>::infinity();
-  for (const auto& [law, density] : materials)
-    shift = std::min(shift, kSlenderness * law.mu / density / bounds.sizes().squaredNorm());
 
   std::vector<bool> held_unknowns;
   for (const bool is_held : held) held_unknowns.insert(held_unknowns.end(), d, is_held);
   block.hold(held_unknowns);
-  const Vector rest = Vector::Zero(block.size());
-  block.clear_hessian(rest);
-  Elastic(space, materials).add_hessian(rest, Hessian::exact);
-  space.add_mass_to_hessian(shift);
+  const double shift = assemble_shifted(space, materials, bounds);
 
   const auto mass = [&](Vector x) {
     layout.update_ghosts(x.data(), d);

@@ -5,6 +5,14 @@
 
 namespace pliant {
 
+// For each column of `constants`, which is 1 on a piece, a column of unknowns for each of the
+// piece's translations, and for its turns about z, y and x.
+Matrix rigid_motions(const Shapes& shapes, const Matrix& constants, int d, const Bounds& bounds);
+
+// Makes K + shift M at rest the block's Hessian, for a shift that is small beside the first
+// eigenvalue, and returns that.
+double assemble_shifted(Space& space, std::span<const Material> materials, const Bounds& bounds);
+
 // Collective. The lowest vibration modes at rest of a full-order space over these shapes, rigid
 // ones aside, with all axes of the `held` functions at rest. They are about `count`, and each lives
 // on one piece. A mode is a column for each axis, with a row for each local function.

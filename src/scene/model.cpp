@@ -19,6 +19,8 @@ Model::Model(const Case& whole, const Body& body, double contact_distance, Timin
   }
   elastic_.emplace(*space_, body.materials);
   inertia_.emplace(*space_);
+  if (const auto [mass, stiffness] = whole.damping; mass > 0 || stiffness > 0)
+    damping_ = std::make_unique<Damping>(*space_, body.materials, mass, stiffness);
   add_gravity(progress);
   for (size_t k = 0; k < body.spec.loads.size(); ++k)
     loads_.push_back(body.load(k, *space_, *points_, space_->block().size()));
@@ -94,6 +96,7 @@ void Model::add_to(Problem& problem) {
   problem.add(space_->block(), body_.size());
   problem.add(*elastic_);
   if (whole_.analysis == Analysis::dynamics) problem.add(*inertia_);
+  if (damping_) problem.add(*damping_);
   for (const auto& load : loads_) problem.add(*load);
   for (const auto& barrier : barriers_) problem.add(*barrier, true);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "energy/damping.hpp"
 #include "energy/elastic.hpp"
 #include "energy/inertia.hpp"
 #include "scene/supports.hpp"
@@ -27,6 +28,7 @@ class Model {
   const Supports& supports() const { return *supports_; }
   const Elastic& elastic() const { return *elastic_; }
   Inertia& inertia() { return *inertia_; }
+  Damping* damping() const { return damping_.get(); }  // null if there is none
   std::span<const std::unique_ptr<Term>> loads() const { return loads_; }
   std::span<const std::unique_ptr<PlaneBarrier>> barriers() const { return barriers_; }
 
@@ -50,6 +52,7 @@ class Model {
   std::optional<Elastic> elastic_;
   Vector sag_;  // empty unless the shape as given is under strain
   std::optional<Inertia> inertia_;
+  std::unique_ptr<Damping> damping_;
   std::vector<std::unique_ptr<Term>> loads_;
   std::vector<std::unique_ptr<PlaneBarrier>> barriers_;
 };

@@ -1,6 +1,7 @@
 #include "scene/scene.hpp"
 
 #include "base/error.hpp"
+#include "scene/modal_body.hpp"
 #include "scene/obstacles.hpp"
 #include "scene/reduction.hpp"
 #include "scene/supports.hpp"
@@ -32,8 +33,12 @@ Scene::Scene(const Comm& comm, const Case& spec, Progress& progress) : comm_(com
     contact_distance_ =
         spec.contact_distance.value_or(std::min(contact_distance_, 1e-3 * body.size()));
   }
+  for (const auto& body : bodies_) {
+    if (spec.modes.is_linear) check_modal(spec, *body);
+  }
   if (spec.analysis == Analysis::modes) {
-    for (const auto& body : bodies_) check_reducible(*body, {});
+    for (const auto& body : bodies_)
+      spec.modes.is_linear ? warn_of_locking(*body, progress) : check_reducible(*body, {});
     return;
   }
   for (const auto& body : bodies_) {

@@ -3,7 +3,7 @@
 namespace pliant {
 
 TimeStep::TimeStep(Integrator integrator, const State& from, double to)
-    : from_(from), to_(to), gamma_(to - from.time), base_x_(from.x), base_v_(from.v) {
+    : from_(from), to_(to), gamma_(to - from.time), base_x_(from.x), base_v_(from.v), pivot_(from.x) {
   if (integrator == Integrator::newmark) {  // β = 1/4 and γ = 1/2 make the trapezoidal rule
     gamma_ /= 2;
     base_x_ += gamma_ * from.v;
@@ -14,6 +14,7 @@ TimeStep::TimeStep(Integrator integrator, const State& from, double to)
     gamma_ *= (1 + ratio) / (1 + 2 * ratio);
     base_x_ += memory * (from.x - from.last_x);
     base_v_ += memory * (from.v - from.last_v);
+    pivot_ = (from.x + from.last_x) / 2;
   }
 }
 

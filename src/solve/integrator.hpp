@@ -23,13 +23,19 @@ class TimeStep {
   Vector coasting() const { return base_x_ + gamma_ * base_v_; }
   double stiffness() const { return 1 / (gamma_ * gamma_); }
 
+  // v = rate() (x − resting())
+  const Vector& resting() const { return base_x_; }
+  double rate() const { return 1 / gamma_; }
+  // Where the slope of a quadratic in x tells how its own x̂ differs from its last value.
+  const Vector& pivot() const { return pivot_; }
+
   State finish(Vector x) const;
 
  private:
   const State& from_;
   double to_;
   double gamma_;
-  Vector base_x_, base_v_;
+  Vector base_x_, base_v_, pivot_;
 };
 
 }  // namespace pliant

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "energy/damping.hpp"
 #include "energy/elastic.hpp"
 #include "energy/inertia.hpp"
 #include "energy/pressure.hpp"
@@ -16,11 +17,14 @@ void expect_all_terms_consistent(const Elements& elements, Space& space, const P
   Elastic elastic(space, test::two_materials());
   Inertia inertia(space);
   inertia.aim(space.interpolate(test::wave(0.05, 2)), 20);
+  Damping damping(space, test::two_materials(), 0.3, 0.1);
+  const Vector last = space.interpolate(test::wave(0.05, 3));
+  damping.aim(last, space.interpolate(test::wave(0.05, 4)), last, 10);
   std::vector<Index> all(elements.piece().boundary.size());
   std::iota(all.begin(), all.end(), 0);
   Pressure pressure(points, SurfacePatch(elements, all), [](const Vec3&, double) { return -0.05; });
   pressure.set_time(0);
-  test::expect_derivatives(space, {&elastic, &inertia, &pressure},
+  test::expect_derivatives(space, {&elastic, &inertia, &damping, &pressure},
                            space.interpolate(test::wave(0.05, 0)),
                            space.interpolate(test::wave(1, 1)));
 }
@@ -51,6 +55,19 @@ TEST(Terms, MatchFiniteDifferencesOnAReducedBody) {
                                        weights.coefficients.transpose()});
     expect_all_terms_consistent(elements, space, points);
   }
+}
+
+TEST(Damping, HasNoStressInABodyThatTurnsWhileStretched) {
+  const Elements elements = test::distorted_block(3, 2);
+  LagrangeSpace space(elements, test::two_materials(), {});
+  const auto turned = [&](double angle) {
+    return space.interpolate([=](const Vec3& p) -> Vec3 {
+      return Eigen::AngleAxisd(angle, Vec3(0.6, 0, 0.8)) * Vec3(1.5 * p.x(), p.y(), p.z()) - p;
+    });
+  };
+  Damping damping(space, test::two_materials(), 0, 1);
+  damping.aim(turned(0.3), turned(0.3), turned(0.3), 1);
+  EXPECT_LT(test::summed(space, std::array<Term*, 1>{&damping}, turned(2)).gradient.norm(), 1e-12);
 }
 
 TEST(Elastic, TunedTetrahedraAssembleWhatTheGeneralScalarPathDoes) {

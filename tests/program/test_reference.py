@@ -12,7 +12,8 @@ from results import frames, history
 from shapes import stacked
 
 REFERENCE_CASES = """cantilever-* backward-euler bdf2 lumped newmark skinning-modes bunny-sag twist
-nearly-incompressible traction pressure two-materials sliding plane-strain""".split()  # noqa: SIM905
+nearly-incompressible traction pressure two-materials sliding plane-strain
+modes-* bunny-modes rotation-strain-*""".split()  # noqa: SIM905
 
 SURFACES = """armadillo.obj bunny.obj cat.obj fandisk.obj fertility.off fish.obj goblet.stl hand.obj
 homer.obj horse.ply knight.off koala.obj nefertiti.obj scorpion.obj spot.obj wingnut.obj""".split()  # noqa: SIM905

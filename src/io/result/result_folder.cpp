@@ -7,7 +7,7 @@ namespace pliant {
 namespace {
 
 constexpr const char* kResultFiles[] = {kResultFile, "result.xdmf", "summary.json", "history.csv",
-                                        "case.toml"};
+                                        "case.toml", "distortion.csv", "distortion.svg"};
 
 }  // namespace
 

@@ -1,0 +1,199 @@
+#include "algebra/block_eigensolver.hpp"
+
+namespace pliant {
+namespace {
+
+using Columns = Eigen::Ref<const Matrix>;
+
+Matrix scaled_orthonormalizer(const Matrix& gram, double floor) {
+  const Vector scales = gram.diagonal().unaryExpr([](double x) { return x > 0 ? 1 / std::sqrt(x) : 0; });
+  return scales.asDiagonal() *
+         orthonormalizer(scales.asDiagonal() * gram * scales.asDiagonal(), floor);
+}
+
+// Seeks the largest μ of M x = μ A x, for A = K − shift M, where round-off harms the low modes
+// least. A basis V grows by the preconditioned residuals of a whole block of Ritz vectors, so every
+// copy of a repeated eigenvalue is there from the start. With a factor this is shift-and-invert by
+// blocks. A full basis restarts from the last two blocks, as LOBPCG does at every step.
+class Davidson {
+ public:
+  Davidson(const EigenProblem& problem, const PreparedMatrix& shifted, int count)
+      : problem_(problem),
+        shifted_(shifted),
+        comm_(problem.layout.comm()),
+        rows_(problem.width * problem.layout.owned()),
+        count_(count),
+        known_(problem.known.topRows(rows_)),
+        known_forces_(mass_times_columns(problem, known_)),
+        diagonal_(shifted.diagonal()) {
+    for (Index i = 0; i < rows_; ++i) {
+      if (problem.held[i]) held_.push_back(i);
+    }
+    room_ = comm_.count(rows_ - std::ssize(held_)) - known_.cols();
+    block_ = std::min<std::int64_t>(count + std::max(4, count / 5), room_);
+    const auto capacity = std::min<std::int64_t>(kBlocksInBasis * block_, room_);
+    for (Matrix* tall : {&basis_, &stiff_, &heavy_}) tall->resize(rows_, capacity);
+  }
+
+  Eigenpairs lowest() {
+    Matrix start(rows_, basis_.cols() == room_ ? room_ : block_);
+    for (Index k = 0; k < start.cols(); ++k) start.col(k) = seeded_vector(problem_, k);
+    extend(std::move(start));
+    Matrix previous;
+    for (int iteration = 0;; ++iteration) {
+      find_ritz_pairs();
+      std::vector<Index> open;
+      const Matrix residuals = open_residuals(open);
+      const Index found = open.empty() ? static_cast<Index>(values_.size()) : open[0];
+      if (found >= wanted()) return finish(found);
+      if (iteration == problem_.max_iterations || size() == room_)
+        throw TooFewModes(std::min(found, count_) + known_.cols());
+      if (size() + residuals.cols() > basis_.cols()) restart(previous);
+      previous = ritz_(Eigen::all, open);
+      extend(shifted_.precondition(residuals));
+    }
+  }
+
+ private:
+  static constexpr int kBlocksInBasis = 4;
+
+  Index size() const { return static_cast<Index>(stiff_gram_.rows()); }
+
+  Matrix products(const Columns& left, const Columns& right) const {
+    Matrix sums = left.transpose() * right;
+    comm_.sum_each(sums);
+    return sums;
+  }
+
+  void extend(Matrix more) {
+    const Index old = size();
+    const auto clean = [&] {
+      more(held_, Eigen::all).setZero();
+      if (old > 0) {
+        const Matrix shares = unit_.transpose() * products(stiff_.leftCols(old), more);
+        more.noalias() -= basis_.leftCols(old) * Matrix(unit_ * shares);
+      }
+      if (known_.cols() > 0) more.noalias() -= known_ * products(known_forces_, more);
+    };
+    clean();
+    // Before A and M are applied, or their round-off would grow by what cancels here.
+    const Matrix mix = scaled_orthonormalizer(products(more, more), 1e-13);
+    more = more * mix;
+    if (mix.size() == 0) return;
+    clean();
+
+    const auto added = more.cols();
+    basis_.middleCols(old, added) = more;
+    const auto append = [&](Matrix& tall, Matrix& gram, const Matrix& forces) {
+      tall.middleCols(old, added) = forces;
+      gram.conservativeResize(old + added, old + added);
+      gram.rightCols(added) = products(basis_.leftCols(old + added), forces);
+      gram.triangularView<Eigen::StrictlyLower>() = gram.transpose();
+    };
+    append(stiff_, stiff_gram_, shifted_.times(more));
+    append(heavy_, heavy_gram_, mass_times_columns(problem_, more));
+    unit_ = scaled_orthonormalizer(stiff_gram_, 1e-14);
+  }
+
+  void find_ritz_pairs() {
+    const Eigenpairs pairs = symmetric_eigenpairs(unit_.transpose() * Matrix(heavy_gram_ * unit_));
+    const auto kept = std::min<Index>(block_, (pairs.values.array() > 0).count());
+    values_ = pairs.values.tail(kept).reverse();
+    ritz_ = unit_ * Matrix(pairs.vectors.rightCols(kept).rowwise().reverse());
+  }
+
+  // With those that may yet turn out to be copies of the last.
+  Index wanted() const {
+    Index end = count_;
+    while (end < values_.size() && values_[end] > (1 - 1e-3) * values_[count_ - 1]) ++end;
+    return end;
+  }
+
+  Matrix open_residuals(std::vector<Index>& open) const {
+    constexpr double kRoundOff = 2e-14;
+    const Matrix scaled = ritz_ * values_.asDiagonal();
+    Matrix squares(3, ritz_.cols());
+    Matrix residuals = basis_.leftCols(size()) * scaled;
+    for (Index k = 0; k < ritz_.cols(); ++k)
+      squares(0, k) = diagonal_.cwiseProduct(residuals.col(k)).squaredNorm();
+    residuals.noalias() = heavy_.leftCols(size()) * ritz_;
+    squares.row(1) = residuals.colwise().squaredNorm();
+    residuals.noalias() -= stiff_.leftCols(size()) * scaled;
+    if (known_.cols() > 0) residuals.noalias() -= known_forces_ * products(known_, residuals);
+    squares.row(2) = residuals.colwise().squaredNorm();
+    comm_.sum_each(squares);
+    for (Index k = 0; k < ritz_.cols(); ++k) {
+      const Vec3 norms = squares.col(k).cwiseSqrt();
+      if (norms[2] <= std::max(problem_.tolerance * norms[1], kRoundOff * norms[0])) continue;
+      residuals.col(std::ssize(open)) = residuals.col(k);
+      open.push_back(k);
+    }
+    residuals.conservativeResize(Eigen::NoChange, std::ssize(open));
+    return residuals;
+  }
+
+  void restart(const Matrix& previous) {
+    Matrix steps = Matrix::Zero(size(), previous.cols());
+    steps.topRows(previous.rows()) = previous;
+    for (int pass = 0; pass < 2; ++pass)  // they differ ever less from the Ritz vectors
+      steps -= ritz_ * Matrix(ritz_.transpose() * Matrix(stiff_gram_ * steps));
+    steps *= scaled_orthonormalizer(steps.transpose() * Matrix(stiff_gram_ * steps), 1e-8);
+    Matrix kept(size(), ritz_.cols() + steps.cols());
+    kept << ritz_, steps;
+
+    constexpr Index kRun = 2048;  // of rows, so that no second basis is needed
+    for (Matrix* tall : {&basis_, &stiff_, &heavy_}) {
+      for (Index first = 0; first < rows_; first += kRun) {
+        auto run = tall->middleRows(first, std::min(kRun, rows_ - first));
+        run.leftCols(kept.cols()) = Matrix(run.leftCols(size()) * kept);
+      }
+    }
+    for (Matrix* gram : {&stiff_gram_, &heavy_gram_})
+      *gram = Matrix(kept.transpose() * Matrix(*gram * kept));
+    unit_ = scaled_orthonormalizer(stiff_gram_, 1e-14);
+    ritz_ = Matrix::Identity(size(), ritz_.cols());
+  }
+
+  Eigenpairs finish(Index found) {
+    stiff_ = heavy_ = {};
+    const Vector above_shift = values_.head(found).cwiseInverse();
+    const Matrix scaled = ritz_.leftCols(found) * above_shift.cwiseSqrt().asDiagonal();
+    return settled(problem_, {above_shift.array() + problem_.shift, basis_.leftCols(size()) * scaled},
+                   count_);
+  }
+
+  const EigenProblem& problem_;
+  const PreparedMatrix& shifted_;
+  Comm comm_;
+  Index rows_, count_, block_;
+  std::int64_t room_;  // the unknowns that are free, less the known solutions
+  std::vector<Index> held_;
+  Matrix known_, known_forces_;
+  Vector diagonal_;
+  Matrix basis_, stiff_, heavy_;     // V, A V and M V, in their first size() columns
+  Matrix stiff_gram_, heavy_gram_;  // Vᵀ A V and Vᵀ M V
+  Matrix unit_;                      // combinations of V that are orthonormal in A
+  Vector values_;                    // μ, descending
+  Matrix ritz_;                      // their combinations of V
+};
+
+}  // namespace
+
+Matrix mass_times_columns(const EigenProblem& problem, const Matrix& columns) {
+  Matrix forces(columns.rows(), columns.cols());
+  for (Index k = 0; k < columns.cols(); ++k) {
+    Vector x = Vector::Zero(std::ssize(problem.held));
+    x.head(columns.rows()) = columns.col(k);
+    x = problem.mass(std::move(x));
+    for (Index i = 0; i < columns.rows(); ++i) forces(i, k) = problem.held[i] ? 0 : x[i];
+  }
+  return forces;
+}
+
+Eigenpairs lowest_modes_in_blocks(const EigenProblem& problem, const PreparedMatrix& shifted,
+                                  int count) {
+  if (count <= 0) return {Vector(), Matrix(problem.held.size(), 0)};
+  return Davidson(problem, shifted, count).lowest();
+}
+
+}  // namespace pliant

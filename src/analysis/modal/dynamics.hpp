@@ -1,0 +1,12 @@
+#pragma once
+
+#include "analysis/recorder.hpp"
+#include "analysis/summary.hpp"
+
+namespace pliant {
+
+// Collective. A dynamic run in each body's linear modes, every one of which is stepped exactly.
+void run_modal_dynamics(const Scene& scene, Recorder& recorder, Progress& progress,
+                        Summary& summary);
+
+}  // namespace pliant

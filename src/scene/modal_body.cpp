@@ -1,0 +1,107 @@
+#include "scene/modal_body.hpp"
+
+#include "algebra/eigensolver.hpp"
+
+namespace pliant {
+namespace {
+
+Supports function_supports(const Body& body) {
+  std::vector<std::vector<Supports::Node>> nodes(body.spec.fixes.size());
+  for (size_t fix = 0; fix < nodes.size(); ++fix) {
+    for (const Index f : body.fixed_functions[fix]) nodes[fix].push_back({f, body.shapes().nodes()[f]});
+  }
+  return {body, std::move(nodes)};
+}
+
+std::vector<bool> held_at_start(const Body& body, Supports& supports) {
+  Vector targets(body.dimension() * body.shapes().layout().size());
+  return supports.hold(0, targets);
+}
+
+void require_still(const FixSpec& fix) {
+  const bool moves = fix.rotate || std::ranges::any_of(fix.displacement.components, [](const Quantity& q) {
+                       return q.number != 0 || !q.text.empty();
+                     });
+  if (!moves && fix.during.is_always()) return;
+  throw InputError(fix.place,
+                   fmt::format("fix '{}' {}, and linear modes need it to stay", fix.name,
+                               moves ? "moves" : "lets go"),
+                   "drive the body by a load or a velocity, or use another time.integrator");
+}
+
+}  // namespace
+
+void check_modal(const Case& whole, const Body& body) {
+  Supports supports = function_supports(body);
+  const std::vector<bool> held = held_at_start(body, supports);
+  const auto owned_end = held.begin() + body.dimension() * body.shapes().layout().owned();
+  const std::int64_t free = body.comm.count(std::count(held.begin(), owned_end, false));
+  if (whole.modes.count > free) {
+    throw InputError(whole.modes.place,
+                     fmt::format("{} modes are more than the {} free unknowns of body '{}'",
+                                 whole.modes.count, free, body.spec.name),
+                     "ask for fewer, refine the body or fix less of it");
+  }
+  if (whole.analysis != Analysis::dynamics) return;
+  for (const FixSpec& fix : body.spec.fixes) require_still(fix);
+  for (const std::string& name : whole.output.fields) {
+    if (!name.ends_with("_force")) continue;
+    throw InputError(whole.output.fields_place,
+                     fmt::format("a body that moves in its linear modes has no {} at its points", name),
+                     "leave that field out, or use another time.integrator");
+  }
+}
+
+// The eigensolver's vectors, and a factor like that of a thick bar.
+double bytes_of_modes(const Case& whole, const Body& body) {
+  const std::int64_t unknowns = std::int64_t{body.dimension()} * body.shapes().layout().total();
+  const bool is_factored = whole.solver.linear == LinearMethod::automatic
+                               ? modes_are_factored(body.dimension(), unknowns)
+                               : whole.solver.linear == LinearMethod::direct;
+  const double factor = body.dimension() == 2 ? 1000 : 140 * std::cbrt(unknowns);
+  return unknowns * (150.0 * (whole.modes.count + 4) + (is_factored ? factor : 0));
+}
+
+ModalBody::ModalBody(const Case& whole, const Body& body, Timings& timings)
+    : whole_(whole), body_(body), supports_(function_supports(body)) {
+  std::optional<Timed> timed(timings.assemble);
+  space_ = body.full_space({whole.is_mass_lumped ? MassKind::lumped : MassKind::consistent,
+                            whole.solver.linear, true});
+  carried_ = body.full_points(*space_);
+  points_ = carried_ ? carried_.get() : &dynamic_cast<const Points&>(*space_);
+  space_->block().hold(held_at_start(body, supports_));
+  timed.emplace(timings.basis);
+  try {
+    modes_ = linear_modes(*space_, body.shapes(), body.materials,
+                          {whole.modes.count, whole.modes.tolerance, whole.solver.max_iterations});
+  } catch (const TooFewModes& failure) {
+    throw ConvergenceError(
+        fmt::format("{}: the eigensolver did not converge: it has {} of the {} modes of body '{}'",
+                    whole.modes.place, failure.found, whole.modes.count, body.spec.name),
+        "raise solver.max_iterations or modes.tolerance, or ask for fewer modes");
+  }
+}
+
+const RotationStrain& ModalBody::coordinates() {
+  if (!coordinates_) coordinates_.emplace(*space_, body_.shapes(), whole_.solver.linear);
+  return *coordinates_;
+}
+
+// A mode may leave all points still, as where a few of them stand for a whole solid.
+Vector ModalBody::unit_mode(int mode) const {
+  const Vector shape = modes_.shapes.col(mode);
+  const std::vector<Vec3> moved = points_->displacements(shape);
+  double largest = 1e-3 / std::sqrt(body_.mass);
+  for (const Vec3& u : std::span(moved).first(body_.owned_points))
+    largest = std::max(largest, u.cwiseAbs().maxCoeff());
+  return shape / body_.comm.max(largest);
+}
+
+std::vector<Mat3> ModalBody::site_gradients(ConstVectorView x) const {
+  if (body_.elements() != nullptr) return body_.elements()->centre_gradients(points_->displacements(x));
+  std::vector<Mat3> gradients = points_->displacement_gradients(x);
+  gradients.resize(body_.owned_points);
+  return gradients;
+}
+
+}  // namespace pliant

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "energy/linear_modes.hpp"
+#include "scene/supports.hpp"
+#include "space/rotation_strain.hpp"
+
+namespace pliant {
+
+// Collective. Refuses what linear modes cannot give or express.
+void check_modal(const Case& whole, const Body& body);
+
+// About how much memory finding them takes, beyond the body's own.
+double bytes_of_modes(const Case& whole, const Body& body);
+
+// A body at full order with its linear modes. Calls are collective.
+class ModalBody {
+ public:
+  ModalBody(const Case& whole, const Body& body, Timings& timings);
+
+  const Body& body() const { return body_; }
+  Space& space() const { return *space_; }
+  const Points& points() const { return *points_; }
+  const Supports& supports() const { return supports_; }
+  const LinearModes& modes() const { return modes_; }
+  const RotationStrain& coordinates();  // made when first needed
+
+  // The unknowns of a mode, scaled so that its largest component at the body's points is 1.
+  Vector unit_mode(int mode) const;
+  std::vector<Mat3> site_gradients(ConstVectorView x) const;
+
+ private:
+  const Case& whole_;
+  const Body& body_;
+  std::unique_ptr<Space> space_;
+  std::unique_ptr<Points> carried_;  // unless the points are the space's own
+  const Points* points_ = nullptr;
+  Supports supports_;
+  LinearModes modes_;
+  std::optional<RotationStrain> coordinates_;
+};
+
+}  // namespace pliant

@@ -1,0 +1,27 @@
+#include "io/picture/line_plot.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+namespace pliant {
+namespace {
+
+TEST(LinePlot, SpansItsFrameAndLeavesGapsForWhatIsNotFinite) {
+  const LinePlot plot{.curves = {{"", {{0, -1}, {1, 0}, {2, NAN}, {3, 1}, {4, 1}}}}};
+  EXPECT_THAT(to_svg(plot), testing::HasSubstr("M70.0 385.0L200.0 215.0M460.0 45.0L590.0 45.0"));
+}
+
+TEST(LinePlot, KeepsLabelsAsText) {
+  const std::string svg = to_svg({.title = "<b>", .curves = {{"a & b", {{0, 0}, {1, 1}}}}});
+  EXPECT_THAT(svg, testing::HasSubstr(">&#60;b&#62;<"));
+  EXPECT_THAT(svg, testing::HasSubstr(">a &#38; b<"));
+}
+
+TEST(LinePlot, DrawsNothingAndASinglePoint) {
+  for (const LinePlot& plot : {LinePlot{}, LinePlot{.curves = {{"", {{-3, 0}}}}}})
+    EXPECT_THAT(to_svg(plot), testing::Not(testing::ContainsRegex("nan|inf")));
+}
+
+}  // namespace
+}  // namespace pliant
