@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "scene/contact/apart.hpp"
+#include "scene/modal_body.hpp"
 #include "scene/reduction.hpp"
 #include "scene/supports.hpp"
 
@@ -32,8 +33,12 @@ Scene::Scene(const Comm& comm, const Case& spec, Progress& progress) : comm_(com
   }
   for (const ObstacleSpec& obstacle : spec.obstacles)
     obstacles_.emplace_back(comm, spec, obstacle, bounds(), dimension());
+  for (const auto& body : bodies_) {
+    if (spec.modes.is_linear) check_modal(spec, *body);
+  }
   if (spec.analysis == Analysis::modes) {
-    for (const auto& body : bodies_) check_reducible(*body, {});
+    for (const auto& body : bodies_)
+      spec.modes.is_linear ? warn_of_locking(*body, progress) : check_reducible(*body, {});
     return;
   }
   check_supports();
