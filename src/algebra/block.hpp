@@ -28,9 +28,6 @@ class Block {
   // Turns the ranks' shares of a gradient into its entries on their owners, and zeros on ghosts.
   virtual void complete(VectorView shares) const = 0;
 
-  // Copies the owners' entries to the ghosts.
-  virtual void update_ghosts(VectorView x) const = 0;
-
   // Not collective. Starts the Hessian at x from zero, for the terms to add to.
   virtual void clear_hessian(ConstVectorView x) = 0;
 
@@ -52,15 +49,18 @@ class Block {
   // To be solved for together with other blocks. Products and residuals are zero on ghosts.
   virtual void add_hessian_times(ConstVectorView v, VectorView product) = 0;
   enum class Renewal { cheap, all };
-  // Readies the preconditioner; products then leave out the held unknowns. False if the Hessian
-  // proves not to be positive definite.
+  // Readies the preconditioner; products then leave out the held unknowns. False, perhaps on one
+  // rank alone, if the Hessian proves not to be positive definite.
   [[nodiscard]] virtual bool prepare(Renewal renewal) = 0;
   // Whether a cheap renewal keeps anything of an earlier Hessian.
   virtual bool keeps_preconditioner() const { return false; }
-  // Gives the owned entries.
+  // The preconditioner has three stages, so that ranks can work on different blocks in the second.
+  virtual void collect(ConstVectorView /*residual*/) {}
   virtual void precondition(ConstVectorView residual, VectorView result) = 0;
-  // Inertia is part of the Hessian, and may make a plain preconditioner enough.
-  virtual void expect_inertia() {}
+  virtual void spread(VectorView result) const = 0;
+  // Inertia is part of the Hessian, and may make a plain preconditioner enough. What one rank has
+  // to do alone for this block is left to `home`.
+  virtual void expect_inertia(int /*home*/) {}
 
   // The next Hessian will be unlike the last, so keep nothing that was made for it.
   virtual void forget() {}

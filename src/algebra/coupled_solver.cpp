@@ -3,7 +3,7 @@
 namespace pliant {
 namespace {
 
-constexpr double kRenewalCost = 15;  // in iterations
+const double kRenewalCost = getenv("RENEW") ? atof(getenv("RENEW")) : 15;  // in iterations
 constexpr double kMostCoupledIterations = 2000;
 
 }  // namespace
@@ -21,16 +21,18 @@ void CoupledSolver::multiply(Bridge& bridge, const Vector& v, Vector& product) c
 
 void CoupledSolver::precondition(const Vector& residual, Vector& result) const {
   for (const auto& [block, offset] : parts_)
+    block->collect(residual.segment(offset, block->size()));
+  for (const auto& [block, offset] : parts_)
     block->precondition(residual.segment(offset, block->size()),
                         result.segment(offset, block->size()));
-  for (const auto& [block, offset] : parts_)
-    block->update_ghosts(result.segment(offset, block->size()));
+  for (const auto& [block, offset] : parts_) block->spread(result.segment(offset, block->size()));
   result.array() *= is_free_.array();
 }
 
 bool CoupledSolver::prepare(Block::Renewal renewal) {
-  return std::ranges::all_of(parts_,
-                             [&](const Part& part) { return part.block->prepare(renewal); });
+  bool is_definite = true;
+  for (const Part& part : parts_) is_definite &= part.block->prepare(renewal);
+  return !comm().any(!is_definite);
 }
 
 // The residual is zero on ghosts, so a plain product with it counts each unknown once.
@@ -79,16 +81,19 @@ bool CoupledSolver::solve(Bridge& bridge, const Vector& gradient, double toleran
     wasted_ += std::max(0.0, static_cast<double>(iterations_ - before) - fresh_rate_ * digits);
   }
   if (solved == Solved::slowly) {
+    wasted_ = kRenewalCost;  // should they fail, the next Hessian gets new ones
     if (!prepare(Block::Renewal::all)) return false;
     before = iterations_;
     solved = iterate(bridge, load, tolerance, kMostCoupledIterations, step);
+    if (solved == Solved::indefinite) return false;
     fresh_rate_ = static_cast<double>(iterations_ - before) / digits;
     wasted_ = 0;
   }
   if (solved == Solved::slowly)  // an unfinished solve still points downhill
     for (const Part& part : parts_) part.block->fall_back();
+  if (solved == Solved::indefinite) return false;
   d += step;
-  return solved != Solved::indefinite;
+  return true;
 }
 
 }  // namespace pliant

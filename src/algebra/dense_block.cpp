@@ -17,7 +17,7 @@ void DenseBlock::complete(VectorView shares) const {
   if (!comm().is_root()) shares.setZero();
 }
 
-void DenseBlock::update_ghosts(VectorView x) const {
+void DenseBlock::spread(VectorView x) const {
   comm().broadcast_numbers({x.data(), x.data() + x.size()});
 }
 
@@ -82,7 +82,7 @@ void DenseBlock::add_hessian_times(ConstVectorView v, VectorView product) {
   if (comm().is_root()) product.noalias() += hessian.selfadjointView<Eigen::Lower>() * v;
 }
 
-bool DenseBlock::prepare(Renewal /*renewal*/) { return !comm().any(!factor()); }
+bool DenseBlock::prepare(Renewal /*renewal*/) { return factor(); }
 
 void DenseBlock::precondition(ConstVectorView residual, VectorView result) {
   result.setZero();

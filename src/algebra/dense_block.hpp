@@ -18,7 +18,7 @@ class DenseBlock : public Block {
 
   std::int64_t total_size() const override { return size(); }
   void complete(VectorView shares) const override;
-  void update_ghosts(VectorView x) const override;
+  void spread(VectorView x) const override;
   void clear_hessian(ConstVectorView x) override;
   bool solve(ConstVectorView gradient, double tolerance, VectorView d) override;
   bool solve_again(ConstVectorView gradient, double tolerance, VectorView d) override;

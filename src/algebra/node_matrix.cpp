@@ -112,6 +112,7 @@ void NodeMatrix::add_identities(std::span<const double> scalars, double factor) 
 }
 
 void NodeMatrix::get_row(Index row, std::vector<Mat3>& blocks) {
+  mirror();
   blocks.clear();
   for_each_block(row, [&](Index /*column*/, const double* entries, Index stride) {
     Mat3& block = blocks.emplace_back(Mat3::Zero());
@@ -142,14 +143,19 @@ void NodeMatrix::isolate(const std::vector<bool>& held) {
 
 template <int D>
 void NodeMatrix::add_times(const double* x, double* product) {
+  using Column = Eigen::Vector<double, D>;
   for (Index row = 0; row < owned_; ++row) {
-    std::array<double, D> sums{};
-    for_each_block(row, [&](Index column, const double* entries, Index stride) {
-      const double* v = x + D * column;
-      for (int i = 0; i < D; ++i, entries += stride)
-        sums[i] += entries[0] * v[0] + entries[1] * v[1] + (D == 3 ? entries[D - 1] * v[D - 1] : 0);
-    });
-    for (int i = 0; i < D; ++i) product[D * row + i] += sums[i];
+    Column sum = Column::Zero();
+    const Index* column = graph_.columns(row).data();
+    for (const int part : {0, 1}) {
+      const Index stride = strides_[part][row];
+      const double* entries = values() + part * columns_[0].size() + row_starts_[part][row * D];
+      for (const double* end = entries + stride; entries != end; entries += D) {
+        const Column v = Column::Map(x + D * *column++);
+        for (int i = 0; i < D; ++i) sum[i] += Column::Map(entries + i * stride).dot(v);
+      }
+    }
+    Column::Map(product + D * row) += sum;
   }
 }
 

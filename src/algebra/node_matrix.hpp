@@ -25,7 +25,7 @@ class NodeMatrix {
   void add(Index row, Index column, const Mat3& block);
   // Adds scalars[e] times the identity to the block of the graph's entry e.
   void add_identities(std::span<const double> scalars, double factor);
-  // The blocks of an assembled row, in the order of the graph.
+  // The blocks of a row, in the order of the graph.
   void get_row(Index row, std::vector<Mat3>& blocks);
   // Leaves only the diagonal in the rows and columns of held unknowns.
   void isolate(const std::vector<bool>& held);

@@ -45,10 +45,6 @@ void SparseBlock::complete(VectorView shares) const {
   shares.tail(size() - owned_size()).setZero();
 }
 
-void SparseBlock::update_ghosts(VectorView x) const {
-  nodes_.layout.update_ghosts(x.data(), dimension());
-}
-
 void SparseBlock::clear_hessian(ConstVectorView x) {
   matrix_.set_zero();
   const int d = dimension();
@@ -60,6 +56,7 @@ void SparseBlock::clear_hessian(ConstVectorView x) {
 void SparseBlock::forget() {
   ksp_ = {};
   turned_.reset();
+  small_factor_.reset();
 }
 
 bool SparseBlock::can_fall_back() const {
@@ -67,7 +64,7 @@ bool SparseBlock::can_fall_back() const {
 }
 
 bool SparseBlock::fall_back() {
-  if (std::exchange(is_plain_enough_, false) == true) return true;
+  if (among_others_ == Shortcut::diagonal) return choose_shortcut(false), true;
   if (!can_fall_back()) return false;
   forget();
   return factors_ = true;
@@ -219,48 +216,6 @@ bool SparseBlock::solve_again(ConstVectorView gradient, double tolerance, Vector
   check(PCApply(pc, owned_part(load.data()).get(), owned_part(d.data()).get()));
   nodes_.layout.update_ghosts(d.data(), dimension());
   return true;
-}
-
-void SparseBlock::expect_inertia() {
-  if (method_ != LinearMethod::direct) is_plain_enough_.reset();
-}
-
-void SparseBlock::add_hessian_times(ConstVectorView v, VectorView product) {
-  matrix_.add_times(v.data(), product.data());
-}
-
-// Contact between blocks takes tens of iterations whatever the preconditioner, so a soft body in a
-// short step does best with the cheapest: the inverses of its nodes' own blocks.
-bool SparseBlock::prepare(Renewal renewal) {
-  const int kPlainIterations = getenv("PLAIN") ? atoi(getenv("PLAIN")) : 100;
-  matrix_.isolate(held());
-  if (!is_plain_enough_) {
-    is_plain_enough_ = jacobi_converges(matrix_.assembled(), owned_part(random_load().data()).get(),
-                                        kPlainIterations);
-  }
-  if (*is_plain_enough_) return !comm().any(!matrix_.invert_diagonal(inverse_diagonal_));
-  Mat hessian = matrix_.assembled();
-  if (ksp_.get() == nullptr || renewal == Renewal::all) return build_preconditioner(hessian);
-  if (turned_) turned_->follow(nodes_.graph, positions_);
-  return true;
-}
-
-void SparseBlock::precondition(ConstVectorView residual, VectorView result) {
-  if (!*is_plain_enough_) {
-    PC pc = nullptr;
-    check(KSPGetPC(ksp_.get(), &pc));
-    check(PCApply(pc, owned_part(residual.data()).get(), owned_part(result.data()).get()));
-    return;
-  }
-  for (Index node = 0; const Mat3& inverse : inverse_diagonal_) {
-    if (dimension() == 3) {
-      result.segment<3>(3 * node).noalias() = inverse * residual.segment<3>(3 * node);
-    } else {
-      result.segment<2>(2 * node).noalias() =
-          inverse.topLeftCorner<2, 2>() * residual.segment<2>(2 * node);
-    }
-    ++node;
-  }
 }
 
 // From a random load, conjugate gradients cannot converge without meeting negative curvature, if

@@ -4,8 +4,8 @@
 
 #include "algebra/block.hpp"
 #include "algebra/linear_method.hpp"
-#include "algebra/node_matrix.hpp"
 #include "algebra/prepared_matrix.hpp"
+#include "algebra/small_factor.hpp"
 #include "algebra/turned_prolongation.hpp"
 
 namespace pliant {
@@ -33,7 +33,7 @@ class SparseBlock : public Block {
   std::int64_t total_size() const override;
   void hold(std::vector<bool> held) override;
   void complete(VectorView shares) const override;
-  void update_ghosts(VectorView x) const override;
+  void spread(VectorView x) const override;
   void clear_hessian(ConstVectorView x) override;
   bool solve(ConstVectorView gradient, double tolerance, VectorView d) override;
   bool solve_again(ConstVectorView gradient, double tolerance, VectorView d) override;
@@ -41,14 +41,16 @@ class SparseBlock : public Block {
   void add_hessian_times(ConstVectorView v, VectorView product) override;
   bool prepare(Renewal renewal) override;
   void precondition(ConstVectorView residual, VectorView result) override;
-  bool keeps_preconditioner() const override { return !is_plain_enough_.value_or(true); }
-  void expect_inertia() override;
+  bool keeps_preconditioner() const override { return among_others_ != Shortcut::diagonal; }
+  void collect(ConstVectorView residual) override;
+  void expect_inertia(int home) override;
   void forget() override;
   bool fall_back() override;
   std::int64_t linear_iterations() const override { return iterations_; }
 
  private:
   enum class Solved { yes, slowly, indefinite };
+  enum class Shortcut { none, undecided, diagonal, small_factor };
 
   Index owned_size() const { return nodes_.layout.owned() * dimension(); }
   OwnedVec owned_part(const double* numbers) const;
@@ -58,6 +60,7 @@ class SparseBlock : public Block {
   bool build_preconditioner(Mat hessian);
   bool build_multigrid(PC pc, Mat hessian);
   Vector random_load() const;
+  void choose_shortcut(bool may_be_diagonal);
   Solved iterate(const Vector& load, double tolerance, bool is_fresh, Vector& step);
 
   Nodes nodes_;
@@ -71,8 +74,11 @@ class SparseBlock : public Block {
   double fresh_rate_ = 0;  // iterations a digit when the preconditioner was new
   double wasted_ = 0;      // iterations beyond that rate since then
   std::int64_t iterations_ = 0;
-  std::optional<bool> is_plain_enough_ = false;  // among other blocks; unknown until it is tried
+  // What stands in for the preconditioner while contact couples blocks.
+  Shortcut among_others_ = Shortcut::none;
+  int home_ = 0;
   std::vector<Mat3> inverse_diagonal_;
+  std::optional<SmallFactor> small_factor_;
 };
 
 }  // namespace pliant

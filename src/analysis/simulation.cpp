@@ -20,14 +20,19 @@ Simulation::Simulation(const Scene& scene, Timings& timings, Progress& progress)
   set_time(0);
   if (contact_) {
     const Timed timed(timings.contact);
+    expect_inertia();
     state_.x = contact_->first_state(progress);
   }
-  for (const Model& model : models_) {
-    if (is_dynamic()) model.space().block().expect_inertia();
-  }
+  expect_inertia();
+  if (contact_ && is_dynamic() && models_.size() > 1) problem_.solve_together();
   return_to_last_state();
   gradient_ = problem_.evaluate(state_.x).gradient;
   if (is_dynamic()) start_motion();
+}
+
+void Simulation::expect_inertia() {
+  for (int b = 0; b < std::ssize(models_) && is_dynamic(); ++b)
+    models_[b].space().block().expect_inertia(b % scene_.comm().size());
 }
 
 void Simulation::set_time(double time) {

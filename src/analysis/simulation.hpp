@@ -34,6 +34,7 @@ class Simulation {
 
  private:
   bool is_dynamic() const { return scene_.spec().analysis == Analysis::dynamics; }
+  void expect_inertia();
   void set_time(double time);
   void start_motion();
   void aim_inertia(const Vector& coasting, double stiffness);

@@ -60,7 +60,7 @@ class Transient {
       if (result.left_unstable_state) unstable_by_ = std::min(unstable_by_, next);
       if (!result.converged()) {
         length_ = length / 2;
-        if (length_ < kShortestStep * longest_) give_up(result.outcome);
+        if (length_ < kShortestStep * longest_) give_up(result);
         continue;
       }
       if (result.iterations <= spec_.solver.max_iterations / 4)
@@ -94,21 +94,41 @@ class Transient {
     summary_.last = std::move(reading);
   }
 
-  [[noreturn]] void give_up(NewtonResult::Outcome outcome) {
+  [[noreturn]] void give_up(const NewtonResult& result) {
     simulation_.return_to_last_state();
     if (time() > last_frame_time_) write_frame();
-    using enum NewtonResult::Outcome;
-    const char* reason = outcome == singular    ? "the stiffness became singular"
-                         : outcome == collapsed ? "the body collapsed and turned inside out"
-                         : outcome == stalled   ? "no step lowered the energy"
-                                                : "Newton ran out of iterations";
+    const auto [reason, cure] = diagnose(result);
     throw ConvergenceError(
         fmt::format("{}: did not converge beyond t = {:.6g}, the last state that did: {}",
                     spec_.path.string(), time(), reason),
+        cure);
+  }
+
+  std::pair<std::string, std::string> diagnose(const NewtonResult& result) const {
+    const Scene& scene = simulation_.scene();
+    if (simulation_.contact() != nullptr &&
+        (!result.has_arrived || summary_.last.min_gap < 0.01 * scene.contact_distance())) {
+      return {"an obstacle or a fix crushes a body, or drives it into another",
+              "the frames up to there are kept; stop that motion earlier, or push the obstacle by "
+              "a `force`"};
+    }
+    for (size_t b = 0; b < scene.bodies().size(); ++b) {
+      if (!scene.is_loose(b)) continue;
+      return {fmt::format("contact may not hold body '{}', which no fix does",
+                          scene.bodies()[b]->spec.name),
+              "the frames up to there are kept; add a [[body.fix]] or friction, or use analysis = "
+              "\"dynamic\""};
+    }
+    using enum NewtonResult::Outcome;
+    return {
+        result.outcome == singular    ? "the stiffness became singular"
+        : result.outcome == collapsed ? "the body collapsed and turned inside out"
+        : result.outcome == stalled   ? "no step lowered the energy"
+                                      : "Newton ran out of iterations",
         spec_.analysis == Analysis::statics
             ? "the body may not carry a larger load; the frames up to there are kept; lower the "
               "load, or use analysis = \"dynamic\""
-            : "the frames up to there are kept; shorten time.step, or raise solver.max_iterations");
+            : "the frames up to there are kept; shorten time.step, or raise solver.max_iterations"};
   }
 
   const Case& spec_;

@@ -135,7 +135,7 @@ void read_contact(const Section& root, Case& spec) {
   if (!contact.has("friction")) contact.set("friction", 0.0);
   if (!contact.has("bodies")) contact.set_flag("bodies", spec.contact.bodies);
   if (!contact.has("self") && is_first_format) contact.set_flag("self", false);
-  spec.contact = {.is_on = spec.analysis != Analysis::modes,
+  spec.contact = {.is_on = spec.analysis != Analysis::modes && !spec.modes.is_linear,
                   .distance = contact.positive("distance"),
                   .creep = contact.positive("creep"),
                   .friction = *read_friction(contact),

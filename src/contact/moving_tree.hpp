@@ -19,12 +19,12 @@ struct MovingBox {
 
   static MovingBox around(const Vec3& start, const Vec3& end, double radius);
 
-  MovingBox operator|(const MovingBox& other) const {
+  [[gnu::always_inline]] MovingBox operator|(const MovingBox& other) const {
     return {{low[0].min(other.low[0]), low[1].min(other.low[1])},
             {high[0].max(other.high[0]), high[1].max(other.high[1])}};
   }
   // False if, on some axis, one is on the same side of the other at both times.
-  bool may_meet(const MovingBox& other) const {
+  [[gnu::always_inline]] bool may_meet(const MovingBox& other) const {
     const Corner above = (low[0] - other.high[0]).min(low[1] - other.high[1]);
     const Corner below = (other.low[0] - high[0]).min(other.low[1] - high[1]);
     return above.max(below).maxCoeff() <= 0;

@@ -19,7 +19,7 @@ void RigidBlock::complete(VectorView shares) const {
   if (!comm().is_root()) shares.setZero();
 }
 
-void RigidBlock::update_ghosts(VectorView x) const {
+void RigidBlock::spread(VectorView x) const {
   if (std::ranges::count(held(), false) > 0)
     comm().broadcast_numbers({x.data(), x.data() + x.size()});
 }
@@ -27,7 +27,7 @@ void RigidBlock::update_ghosts(VectorView x) const {
 bool RigidBlock::solve(ConstVectorView gradient, double /*tolerance*/, VectorView d) {
   Vector step(size());
   precondition(-gradient, step);
-  update_ghosts(step);
+  spread(step);
   d += step;
   return true;
 }

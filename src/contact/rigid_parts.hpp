@@ -19,7 +19,7 @@ class RigidBlock : public Block {
 
   std::int64_t total_size() const override { return size(); }
   void complete(VectorView shares) const override;
-  void update_ghosts(VectorView x) const override;
+  void spread(VectorView x) const override;
   void clear_hessian(ConstVectorView /*x*/) override { diagonal_.setZero(); }
   bool solve(ConstVectorView gradient, double tolerance, VectorView d) override;
   bool solves_again_cheaply() const override { return true; }

@@ -85,7 +85,8 @@ bool find_touches(const ContactSurface& surface, std::span<const Pair> pairs,
   for (const Pair& pair : pairs) {
     const Closest at = closest(pair, corners_of(pair, positions));
     if (at.gap >= pair.reach) continue;
-    if (!(at.gap > 0)) return false;
+    // Well above round-off, in which the sides could swap unseen.
+    if (!(at.gap > 1e-7 * pair.reach + 1e-13 * positions[pair.vertices[0]].norm())) return false;
     const double modulus = std::min(surface.part_of(pair.vertices[0]).modulus,
                                     surface.part_of(pair.vertices[3]).modulus);
     const Touch touch{pair, at, stiffening * modulus * pair.area};

@@ -17,6 +17,7 @@ class Newton {
     x_ += (safe == 1 ? 1 : safe / 2) * guess;
     now_ = problem_.evaluate(x_);
     result_.outcome = iterate();
+    result_.has_arrived = problem_.largest(problem_.remaining_motion(x_)) == 0;
     result_.last = std::move(now_);
     return std::move(result_);
   }
@@ -104,7 +105,7 @@ class Newton {
   bool search(const Vector& d, bool has_arrived, bool may_leap) {
     const double slope = problem_.dot(now_.gradient, d);
     double step = problem_.safe_step(x_, d);
-    for (int trial = 0; trial < 30; ++trial) {
+    for (int trial = 0; trial < 30 && step > 0; ++trial) {
       Vector next = problem_.advanced(x_, step, d);
       Evaluation there = problem_.evaluate(next);
       const double rise = there.value - now_.value;

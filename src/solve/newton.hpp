@@ -18,6 +18,7 @@ struct NewtonResult {
   Outcome outcome = Outcome::out_of_iterations;
   int iterations = 0;
   bool left_unstable_state = false;
+  bool has_arrived = true;  // whether fixes and obstacles got where they must
   Evaluation last;
 
   bool converged() const { return outcome == Outcome::converged; }

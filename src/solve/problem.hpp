@@ -29,6 +29,9 @@ class Problem {
   // After all blocks.
   void add(Bridge& bridge) { bridge_ = &bridge; }
 
+  // Even while the bridge does not couple them, so that the blocks need one kind of preconditioner.
+  void solve_together() { solves_together_ = true; }
+
   const Comm& comm() const { return comm_; }
   Index size() const { return static_cast<Index>(targets_.size()); }
   template <class Numbers>
@@ -72,7 +75,7 @@ class Problem {
     std::vector<Term*> terms;
   };
 
-  bool is_coupled() const { return bridge_ != nullptr && (bridge_->couples() || getenv("ALWAYS")); }
+  bool is_coupled() const { return bridge_ != nullptr && (solves_together_ || bridge_->couples()); }
   bool solve_apart(const Vector& gradient, double tolerance, Vector& d);
 
   Comm comm_;
@@ -80,6 +83,7 @@ class Problem {
   std::vector<Part> parts_;
   Bridge* bridge_ = nullptr;
   CoupledSolver coupled_;
+  bool solves_together_ = false;
   Vector targets_;
   double length_ = std::numeric_limits<double>::infinity();
 };

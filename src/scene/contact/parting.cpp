@@ -142,7 +142,7 @@ class Parting {
 
 void part_touching_bodies(const Scene& scene, std::deque<Model>& models, RigidBlock& obstacles,
                           ContactSurface& surface, Vector& x, Progress& progress) {
-  if (surface.parts().size() < 2) return;
+  if (surface.parts().size() < 2 || surface.size() == 0) return;
   const std::vector<bool> held = obstacles.held();
   obstacles.hold(std::vector<bool>(held.size(), true));
   const auto touched = Parting(scene, models, obstacles, surface, x).run();

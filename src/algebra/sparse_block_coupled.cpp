@@ -1,0 +1,73 @@
+// How a sparse block takes part in a solve with others.
+#include "algebra/preconditioner.hpp"
+#include "algebra/sparse_block.hpp"
+
+namespace pliant {
+
+void SparseBlock::expect_inertia(int home) {
+  forget();
+  home_ = home;
+  among_others_ = Shortcut::undecided;
+}
+
+// Contact between blocks takes tens of iterations whatever the preconditioner, so a soft body in a
+// short step does best with the cheapest: the inverses of its nodes' own blocks.
+void SparseBlock::choose_shortcut(bool may_be_diagonal) {
+  const int kDiagonalIterations = getenv("PLAIN") ? atoi(getenv("PLAIN")) : 100;
+  const bool is_small = total_size() <= (dimension() == 2 ? 20'000 : 3'000);
+  among_others_ = is_small && method_ != LinearMethod::cg ? Shortcut::small_factor : Shortcut::none;
+  if (may_be_diagonal &&
+      jacobi_converges(matrix_.assembled(), owned_part(random_load().data()).get(),
+                       kDiagonalIterations))
+    among_others_ = Shortcut::diagonal;
+}
+
+void SparseBlock::add_hessian_times(ConstVectorView v, VectorView product) {
+  matrix_.add_times(v.data(), product.data());
+}
+
+bool SparseBlock::prepare(Renewal renewal) {
+  if (std::ranges::find(held(), true) != held().end()) matrix_.isolate(held());
+  if (among_others_ == Shortcut::undecided) choose_shortcut(method_ != LinearMethod::direct);
+  if (among_others_ == Shortcut::diagonal) return matrix_.invert_diagonal(inverse_diagonal_);
+
+  if (among_others_ == Shortcut::small_factor) {
+    if (small_factor_ && renewal == Renewal::cheap) return true;
+    if (!small_factor_) small_factor_.emplace(nodes_.layout, dimension(), home_);
+    small_factor_->collect_matrix(nodes_.graph, matrix_);
+    return true;
+  }
+  Mat hessian = matrix_.assembled();
+  if (ksp_.get() == nullptr || renewal == Renewal::all) return build_preconditioner(hessian);
+  if (turned_) turned_->follow(nodes_.graph, positions_);
+  return true;
+}
+
+void SparseBlock::collect(ConstVectorView residual) {
+  if (small_factor_) small_factor_->collect_load(residual);
+}
+
+void SparseBlock::precondition(ConstVectorView residual, VectorView result) {
+  if (small_factor_) return small_factor_->solve();
+  if (among_others_ == Shortcut::none) {
+    PC pc = nullptr;
+    check(KSPGetPC(ksp_.get(), &pc));
+    return check(PCApply(pc, owned_part(residual.data()).get(), owned_part(result.data()).get()));
+  }
+  for (Index i = 0; const Mat3& inverse : inverse_diagonal_) {
+    if (dimension() == 3) {
+      Vec3::Map(&result[i]) = inverse.lazyProduct(Vec3::Map(residual.data() + i));
+    } else {
+      Eigen::Vector2d::Map(&result[i]) =
+          inverse.topLeftCorner<2, 2>().lazyProduct(Eigen::Vector2d::Map(residual.data() + i));
+    }
+    i += dimension();
+  }
+}
+
+void SparseBlock::spread(VectorView x) const {
+  if (small_factor_) return small_factor_->spread(x);
+  nodes_.layout.update_ghosts(x.data(), dimension());
+}
+
+}  // namespace pliant
