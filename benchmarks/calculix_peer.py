@@ -5,14 +5,29 @@ import time
 from pathlib import Path
 from typing import Any
 
+import cpu_time
 import numpy as np
-from cantilever import DENSITY, GRAVITY, TIP, Cantilever, numbered
+from cantilever import DENSITY, GRAVITY, MODE_COUNT, TIP, Cantilever, numbered
 
 EDGES = [(0, 1), (1, 2), (2, 0), (0, 3), (1, 3), (2, 3)]
 SOLVERS = ["SPOOLES", "ITERATIVE CHOLESKY"]
 
 
-def write_deck(problem: Cantilever, solver: str, path: Path) -> None:
+def sagging_step(solver: str) -> str:
+    return f"""*STEP, NLGEOM
+*CONTROLS, PARAMETERS=TIME INCREMENTATION
+20, 30, 9, 40
+*STATIC, SOLVER={solver}
+1., 1.
+*DLOAD
+BEAM, GRAV, {GRAVITY}, 0., 0., -1.
+*NODE PRINT, NSET=TIP
+U
+*END STEP
+"""
+
+
+def write_deck(problem: Cantilever, step: str, path: Path) -> None:
     corners, cells = problem.mesh()
     ends = np.sort(cells[:, EDGES], axis=2).reshape(-1, 2)
     edges, edge_of = np.unique(ends, axis=0, return_inverse=True)
@@ -36,25 +51,24 @@ def write_deck(problem: Cantilever, solver: str, path: Path) -> None:
 *SOLID SECTION, ELSET=BEAM, MATERIAL=RUBBER
 *BOUNDARY
 WALL, 1, 3
-*STEP, NLGEOM
-*CONTROLS, PARAMETERS=TIME INCREMENTATION
-20, 30, 9, 40
-*STATIC, SOLVER={solver}
-1., 1.
-*DLOAD
-BEAM, GRAV, {GRAVITY}, 0., 0., -1.
-*NODE PRINT, NSET=TIP
-U
-*END STEP
-"""
+{step}"""
         )
 
 
 def solve(problem: Cantilever, solver: str, folder: Path, limit: float | None) -> dict[str, Any]:
     """In one increment, at CalculiX's own tolerance, which is looser than the others'."""
-    write_deck(problem, solver, folder / "beam.inp")
+    write_deck(problem, sagging_step(solver), folder / "beam.inp")
     start = time.perf_counter()
     subprocess.run(["ccx", "beam"], cwd=folder, check=True, capture_output=True, timeout=limit)
     seconds = time.perf_counter() - start
     last_line = (folder / "beam.dat").read_text().strip().splitlines()[-1]
     return {"seconds": seconds, "tip": [float(word) for word in last_line.split()[1:]]}
+
+
+def modes(problem: Cantilever, folder: Path) -> dict[str, Any]:
+    """By ARPACK and SPOOLES, at CalculiX's own tolerance, which is looser than the others'."""
+    write_deck(problem, f"*STEP\n*FREQUENCY\n{MODE_COUNT}\n*END STEP\n", folder / "beam.inp")
+    _, seconds = cpu_time.run(["ccx", "beam"], folder)
+    rows = [line.split() for line in (folder / "beam.dat").read_text().splitlines()]
+    values = [float(row[1]) for row in rows if len(row) == 5 and row[0].isdigit()]
+    return {"seconds": seconds, "eigenvalues": values[:MODE_COUNT], "setting": "SPOOLES"}

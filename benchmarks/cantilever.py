@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 DENSITY = 1000.0
 GRAVITY = 9.81
 TIP = (5.0, 0.5, 0.5)
+MODE_COUNT = 20
 
 
 @dataclass(frozen=True)

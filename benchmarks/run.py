@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any
 
 import calculix_peer
-from cantilever import Cantilever
+import cpu_time
+from cantilever import MODE_COUNT, Cantilever
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "build/release/bin"
@@ -143,6 +144,59 @@ def large(folder: Path) -> None:
     print(f"  2 ranks are {one['wall'] / two['wall']:.2f} times as fast")
 
 
+def pliant_modes(problem: Cantilever, folder: Path, ranks: int = 1) -> Report:
+    launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
+    command: list[str | Path] = [PROGRAMS / "pliant", "run", problem.write_for_pliant(folder)]
+    settings = ["--set", "analysis=modes", "--set", f"modes.count={MODE_COUNT}"]
+    output, seconds = cpu_time.run(
+        [*launcher, *command, *settings, "--overwrite", "--json"], folder
+    )
+    summary = json.loads(output)
+    print(
+        f"{MODE_COUNT} modes of {summary['unknowns']} unknowns on {ranks} rank(s): "
+        f"{seconds:.1f} s of CPU, {summary['peak_memory_bytes']['all_ranks'] / 1e9:.2f} GB, "
+        f"residuals up to {max(summary['residuals']):.0e}",
+        flush=True,
+    )
+    return {**summary, "cpu": seconds}
+
+
+def dolfinx_modes(problem: Cantilever, solver: str, folder: Path, limit: float | None) -> Report:
+    script = ROOT / "benchmarks/dolfinx_modes.py"
+    output, _ = cpu_time.run(
+        [sys.executable, script, json.dumps(asdict(problem)), solver], folder, limit
+    )
+    report: Report = json.loads(output)
+    return report
+
+
+def show_modes_race(peer: str, theirs: Report, ours: Report, tolerance: float) -> None:
+    pairs = zip(theirs["eigenvalues"], ours["eigenvalues"], strict=True)
+    gap = max(abs(their / our - 1) for their, our in pairs)
+    if gap > tolerance:
+        sys.exit(f"{peer} found other modes: {theirs['eigenvalues']}, not {ours['eigenvalues']}")
+    print(
+        f"  {peer} ({theirs['setting']}) {theirs['seconds']:.1f} s: Pliant is "
+        f"{theirs['seconds'] / ours['cpu']:.1f} times as fast; the eigenvalues agree to {gap:.0e}",
+        flush=True,
+    )
+
+
+def modes(folder: Path) -> None:
+    ours = pliant_modes(QUADRATIC, folder)
+    dolfinx_modes(replace(QUADRATIC, bricks=(4, 2, 2)), "mumps", folder, None)  # compiles the forms
+    theirs = fastest(
+        ["cholmod", "mumps", "gamg-light", "boomeramg"],
+        lambda solver, limit: dolfinx_modes(QUADRATIC, solver, folder, limit),
+    )
+    show_modes_race("DOLFINx", theirs, ours, 1e-6)
+    show_modes_race("CalculiX", calculix_peer.modes(QUADRATIC, folder), ours, 1e-3)
+
+
+def large_modes(folder: Path) -> None:
+    pliant_modes(replace(LINEAR, bricks=(200, 40, 40)), folder, ranks=2)
+
+
 def plant(folder: Path) -> None:
     if not PLANT.exists():
         print(f"Plant: skipped, as {PLANT} is absent")
@@ -165,7 +219,10 @@ fix = [{{ on = "y > 0.15" }}]
 
 
 def main() -> None:
-    jobs = {job.__name__: job for job in (assembly, linear, ranks, plant, quadratic, large)}
+    jobs = {
+        job.__name__: job
+        for job in (assembly, linear, ranks, plant, quadratic, large, modes, large_modes)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", help=f"some of {', '.join(jobs)}; by default all")
     names = parser.parse_args().jobs or jobs

@@ -4,6 +4,6 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-install_packages python3-dolfinx calculix-ccx
+install_packages python3-dolfinx python3-slepc4py calculix-ccx
 build_with_tests
 /usr/bin/python3 benchmarks/run.py "$@"

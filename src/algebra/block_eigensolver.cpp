@@ -6,7 +6,8 @@ namespace {
 using Columns = Eigen::Ref<const Matrix>;
 
 Matrix scaled_orthonormalizer(const Matrix& gram, double floor) {
-  const Vector scales = gram.diagonal().unaryExpr([](double x) { return x > 0 ? 1 / std::sqrt(x) : 0; });
+  const Vector scales =
+      gram.diagonal().unaryExpr([](double x) { return x > 0 ? 1 / std::sqrt(x) : 0; });
   return scales.asDiagonal() *
          orthonormalizer(scales.asDiagonal() * gram * scales.asDiagonal(), floor);
 }
@@ -111,6 +112,7 @@ class Davidson {
 
   Matrix open_residuals(std::vector<Index>& open) const {
     constexpr double kRoundOff = 2e-14;
+    constexpr double kRough = 1e-2;  // for those that only keep the wanted ones apart from the rest
     const Matrix scaled = ritz_ * values_.asDiagonal();
     Matrix squares(3, ritz_.cols());
     Matrix residuals = basis_.leftCols(size()) * scaled;
@@ -124,7 +126,9 @@ class Davidson {
     comm_.sum_each(squares);
     for (Index k = 0; k < ritz_.cols(); ++k) {
       const Vec3 norms = squares.col(k).cwiseSqrt();
-      if (norms[2] <= std::max(problem_.tolerance * norms[1], kRoundOff * norms[0])) continue;
+      const double tolerance =
+          k < wanted() ? problem_.tolerance : std::max(problem_.tolerance, kRough);
+      if (norms[2] <= std::max(tolerance * norms[1], kRoundOff * norms[0])) continue;
       residuals.col(std::ssize(open)) = residuals.col(k);
       open.push_back(k);
     }
@@ -158,8 +162,8 @@ class Davidson {
     stiff_ = heavy_ = {};
     const Vector above_shift = values_.head(found).cwiseInverse();
     const Matrix scaled = ritz_.leftCols(found) * above_shift.cwiseSqrt().asDiagonal();
-    return settled(problem_, {above_shift.array() + problem_.shift, basis_.leftCols(size()) * scaled},
-                   count_);
+    return settled(
+        problem_, {above_shift.array() + problem_.shift, basis_.leftCols(size()) * scaled}, count_);
   }
 
   const EigenProblem& problem_;
@@ -170,11 +174,11 @@ class Davidson {
   std::vector<Index> held_;
   Matrix known_, known_forces_;
   Vector diagonal_;
-  Matrix basis_, stiff_, heavy_;     // V, A V and M V, in their first size() columns
+  Matrix basis_, stiff_, heavy_;    // V, A V and M V, in their first size() columns
   Matrix stiff_gram_, heavy_gram_;  // Vᵀ A V and Vᵀ M V
-  Matrix unit_;                      // combinations of V that are orthonormal in A
-  Vector values_;                    // μ, descending
-  Matrix ritz_;                      // their combinations of V
+  Matrix unit_;                     // combinations of V that are orthonormal in A
+  Vector values_;                   // μ, descending
+  Matrix ritz_;                     // their combinations of V
 };
 
 }  // namespace

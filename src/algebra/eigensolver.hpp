@@ -38,12 +38,13 @@ Eigenpairs lowest_modes(const EigenProblem& problem, int count);
 // Collective. How many modes may be asked for.
 Index room_for_modes(const EigenProblem& problem);
 
-// The owned entries of a random vector that is zero where held, and the same on any number of ranks.
+// The owned entries of a random vector that is zero where held, and the same on any number of
+// ranks.
 Vector seeded_vector(const EigenProblem& problem, std::uint64_t draw);
 
 // Collective. From ascending solutions, of which only owned entries are read, the first `count` and
-// all copies of the last, with ghosts. The vectors of each eigenvalue are turned so that they follow
-// seeded ones, which settles signs too.
+// all copies of the last, with ghosts. The vectors of each eigenvalue are turned so that they
+// follow seeded ones, which settles signs too.
 Eigenpairs settled(const EigenProblem& problem, Eigenpairs pairs, int count);
 
 }  // namespace pliant

@@ -93,7 +93,7 @@ void attach_rigid_motions(Mat matrix, int dimension, std::span<const Vec3> posit
   check(MatSetNearNullSpace(matrix, space.get()));
 }
 
-std::optional<double> top_eigenvalue(Mat matrix, Vec random) {
+std::optional<double> top_eigenvalue(Mat matrix, Vec random, PCType diagonal) {
   OwnedKsp lanczos;
   OwnedVec solution;
   PC pc = nullptr;
@@ -102,7 +102,7 @@ std::optional<double> top_eigenvalue(Mat matrix, Vec random) {
   check(KSPSetOperators(ksp, matrix, matrix));
   check(KSPSetType(ksp, KSPCG));
   check(KSPGetPC(ksp, &pc));
-  check(PCSetType(pc, PCPBJACOBI));
+  check(PCSetType(pc, diagonal));
   check(KSPSetTolerances(ksp, 1e-10, 0, 1e30, 12));
   check(KSPSetComputeSingularValues(ksp, PETSC_TRUE));
   check(VecDuplicate(random, solution.put()));

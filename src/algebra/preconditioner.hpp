@@ -24,7 +24,7 @@ void attach_rigid_motions(Mat matrix, int dimension, std::span<const Vec3> posit
 
 // The largest eigenvalue of a matrix against its diagonal blocks, from a few Lanczos steps that
 // start at `random`. None if those show that the matrix is not positive definite.
-std::optional<double> top_eigenvalue(Mat matrix, Vec random);
+std::optional<double> top_eigenvalue(Mat matrix, Vec random, PCType diagonal = PCPBJACOBI);
 
 // Smooths on the matrix's own level, and leaves the rest to a coarser one. Returns that level's
 // preconditioner, for the caller to choose.

@@ -151,7 +151,7 @@ std::optional<PreparedMatrix> SparseBlock::prepared() {
   if (!build_preconditioner(hessian)) return std::nullopt;
   PC pc = nullptr;
   check(KSPGetPC(ksp_.get(), &pc));
-  return PreparedMatrix(comm(), hessian, pc);
+  return PreparedMatrix(comm(), hessian, pc, turned_ ? turned_->plain() : nullptr);
 }
 
 SparseBlock::Solved SparseBlock::iterate(const Vector& load, double tolerance, bool is_fresh,

@@ -16,7 +16,7 @@ class SummedMatrix {
   SummedMatrix(const Layout& layout, const Graph& graph, std::span<const double> entries);
   ~SummedMatrix();
 
-  Vector times(ConstVectorView x) const;  // zero on ghosts
+  Vector times(ConstVectorView x) const;        // zero on ghosts
   Vector summed(ConstVectorView shares) const;  // over the ranks, ghosts' too; zero on ghosts
 
   // Puts the identity in the rows and columns that are held. What is left must be definite.

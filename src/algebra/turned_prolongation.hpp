@@ -17,6 +17,7 @@ class TurnedProlongation {
 
   // Fits each owned node's rotation to how its neighbours have moved.
   void follow(const Graph& graph, std::span<const Vec3> positions);
+  Mat plain() const { return plain_.get(); }
 
  private:
   static PetscErrorCode prolong(Mat shell, Vec coarse, Vec fine);

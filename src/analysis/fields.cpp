@@ -67,7 +67,8 @@ std::array<Field, 5> stress_fields(const Body& body, const std::vector<Mat3>& gr
   return fields;
 }
 
-void add_stresses(FieldList& list, const Body& body, const std::function<std::vector<Mat3>()>& gradients) {
+void add_stresses(FieldList& list, const Body& body,
+                  const std::function<std::vector<Mat3>()>& gradients) {
   if (std::ranges::none_of(stress_fields(body, {}),
                            [&](const Field& field) { return list.wants(field.name); }))
     return;

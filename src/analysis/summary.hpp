@@ -38,7 +38,7 @@ struct Summary {
   bool buckled = false;
   bool inverted = false;
   std::vector<double> eigenvalues;
-  std::vector<LinearModeFigures> linear_modes;  // in the order of the eigenvalues
+  std::vector<LinearModeFigures> linear_modes;              // in the order of the eigenvalues
   std::optional<std::pair<double, double>> animated_det_f;  // the least and the largest
   std::vector<std::string> warnings;
   double total_seconds = 0;

@@ -61,7 +61,9 @@ void read_solver(const Section& solver, Case& spec) {
   if (spec.solver.tolerance > 0.1)
     solver.refuse("tolerance", "the tolerance is above 0.1", "it is relative; the default is 1e-8");
   // A projected Hessian converges only linearly.
-  const int usual = hessian == "clamp" || hessian == "abs" ? 2000 : spec.modes.is_linear ? 400 : 100;
+  const int usual = hessian == "clamp" || hessian == "abs" ? 2000
+                    : spec.modes.is_linear                 ? 400
+                                                           : 100;
   spec.solver.max_iterations = solver.has("max_iterations")
                                    ? static_cast<int>(solver.integer("max_iterations", 1, 100'000))
                                    : usual;

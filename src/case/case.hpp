@@ -178,7 +178,7 @@ struct Case {
   std::optional<double> contact_distance;
   bool is_mass_lumped = false;
   bool needs_collider = false;  // whether bodies can meet more than planes
-  int refinements = 0;  // how often every mesh is halved; `converge` sets it
+  int refinements = 0;          // how often every mesh is halved; `converge` sets it
 
   struct {
     std::optional<double> step;

@@ -59,8 +59,9 @@ void Damping::aim(ConstVectorView last, ConstVectorView resting, ConstVectorView
       const auto gradient = [&](const std::vector<Slopes>& slopes) -> Mat3 {
         return lane_of(slopes[s / kLanes].at, s % kLanes).transpose() * frame;
       };
-      strains[s] = Straining(law, gradient(slopes_)).strain +
-                   symmetric_part(Straining(law, gradient(at_pivot)).f.transpose() * gradient(of_way));
+      strains[s] =
+          Straining(law, gradient(slopes_)).strain +
+          symmetric_part(Straining(law, gradient(at_pivot)).f.transpose() * gradient(of_way));
     }
   }
 }
@@ -105,13 +106,14 @@ void Damping::add_hessian(ConstVectorView x, Hessian kind) const {
   drag_.add_hessian(x, kind);
   std::vector<Tangents> tangents(slopes_.size());
   for (Index p = 0; p < std::ssize(resting_strains_); ++p) {
-    const bool has_stress_part =
-        kind == Hessian::exact && !materials_[space_.patches()[p].material].law.kind.is_small_strain;
+    const bool has_stress_part = kind == Hessian::exact &&
+                                 !materials_[space_.patches()[p].material].law.kind.is_small_strain;
     for_each_sample(p, x, [&](const Viscous& at) {
       const Mat3 pushed = at.f * at.frame.transpose();
       const Mat3 metric = at.mu * at.frame * at.frame.transpose();
       const Mat3 left = at.f * at.f.transpose();
-      const Mat3 tension = has_stress_part ? Mat3(at.frame * at.stress * at.frame.transpose()) : Mat3::Zero();
+      const Mat3 tension =
+          has_stress_part ? Mat3(at.frame * at.stress * at.frame.transpose()) : Mat3::Zero();
       for (int k = 0; k < 3; ++k) {
         for (int l = 0; l < 3; ++l) {
           const Mat3 outer = pushed.col(k) * pushed.col(l).transpose();

@@ -30,14 +30,15 @@ Matrix allowed_motions(const Block& block, const Shapes& shapes, Index piece) {
   }
   comm.sum_each(gram);
   const Eigenpairs pairs = symmetric_eigenpairs(gram);
-  const Matrix barred = pairs.vectors.rightCols(
-      (pairs.values.array() > 1e-13 * pairs.values.maxCoeff()).count());
+  const Matrix barred =
+      pairs.vectors.rightCols((pairs.values.array() > 1e-13 * pairs.values.maxCoeff()).count());
 
   // Translations come before turns, however round-off has mixed the eigenvectors.
   Matrix left = Matrix::Identity(gram.rows(), gram.cols()) - barred.lazyProduct(barred.transpose());
   std::vector<Index> kept;
   for (Index k = 0; k < left.cols(); ++k) {
-    for (const Index earlier : kept) left.col(k) -= left.col(earlier).dot(left.col(k)) * left.col(earlier);
+    for (const Index earlier : kept)
+      left.col(k) -= left.col(earlier).dot(left.col(k)) * left.col(earlier);
     if (left.col(k).norm() < 1e-3) continue;
     left.col(k).normalize();
     kept.push_back(k);
@@ -49,7 +50,8 @@ Matrix allowed_motions(const Block& block, const Shapes& shapes, Index piece) {
 Matrix rigid_modes(Space& space, const Shapes& shapes, int enough) {
   const Block& block = space.block();
   const auto piece_of = shapes.pieces();
-  const auto last = static_cast<Index>(block.comm().max(piece_of.empty() ? 0 : std::ranges::max(piece_of)));
+  const auto last =
+      static_cast<Index>(block.comm().max(piece_of.empty() ? 0 : std::ranges::max(piece_of)));
   Matrix modes(block.size(), 0);
   for (Index piece = 0; piece <= last && modes.cols() < enough; ++piece) {
     const Matrix motions = allowed_motions(block, shapes, piece);
@@ -127,6 +129,7 @@ class ModeFinder {
         method = shifted_->is_factored() ? "shift-and-invert in blocks" : "multigrid and blocks";
         return lowest_modes_in_blocks(problem_, *shifted_, count);
       } catch (const TooFewModes&) {
+        shifted_.reset();
         if (!block_.fall_back()) throw;
       }
     }
@@ -146,8 +149,9 @@ class ModeFinder {
       sums(4, k) = heavy.col(k).squaredNorm();
     }
     block_.comm().sum_each(sums);
-    const double least = std::max(-1e-6 * problem_.shift,
-                                  modes.rigid < count_ ? modes.eigenvalues[modes.rigid] : -problem_.shift);
+    const double least =
+        std::max(-1e-6 * problem_.shift,
+                 modes.rigid < count_ ? modes.eigenvalues[modes.rigid] : -problem_.shift);
     modes.effective_masses = sums.topRows(3).cwiseAbs2();
     modes.residuals = (sums.row(3).array() / sums.row(4).array()).sqrt().transpose() /
                       modes.eigenvalues.array().max(least);

@@ -8,7 +8,8 @@ namespace {
 Supports function_supports(const Body& body) {
   std::vector<std::vector<Supports::Node>> nodes(body.spec.fixes.size());
   for (size_t fix = 0; fix < nodes.size(); ++fix) {
-    for (const Index f : body.fixed_functions[fix]) nodes[fix].push_back({f, body.shapes().nodes()[f]});
+    for (const Index f : body.fixed_functions[fix])
+      nodes[fix].push_back({f, body.shapes().nodes()[f]});
   }
   return {body, std::move(nodes)};
 }
@@ -19,9 +20,10 @@ std::vector<bool> held_at_start(const Body& body, Supports& supports) {
 }
 
 void require_still(const FixSpec& fix) {
-  const bool moves = fix.rotate || std::ranges::any_of(fix.displacement.components, [](const Quantity& q) {
-                       return q.number != 0 || !q.text.empty();
-                     });
+  const bool moves =
+      fix.rotate || std::ranges::any_of(fix.displacement.components, [](const Quantity& q) {
+        return q.number != 0 || !q.text.empty();
+      });
   if (!moves && fix.during.is_always()) return;
   throw InputError(fix.place,
                    fmt::format("fix '{}' {}, and linear modes need it to stay", fix.name,
@@ -46,9 +48,10 @@ void check_modal(const Case& whole, const Body& body) {
   for (const FixSpec& fix : body.spec.fixes) require_still(fix);
   for (const std::string& name : whole.output.fields) {
     if (!name.ends_with("_force")) continue;
-    throw InputError(whole.output.fields_place,
-                     fmt::format("a body that moves in its linear modes has no {} at its points", name),
-                     "leave that field out, or use another time.integrator");
+    throw InputError(
+        whole.output.fields_place,
+        fmt::format("a body that moves in its linear modes has no {} at its points", name),
+        "leave that field out, or use another time.integrator");
   }
 }
 
@@ -65,8 +68,8 @@ double bytes_of_modes(const Case& whole, const Body& body) {
 ModalBody::ModalBody(const Case& whole, const Body& body, Timings& timings)
     : whole_(whole), body_(body), supports_(function_supports(body)) {
   std::optional<Timed> timed(timings.assemble);
-  space_ = body.full_space({whole.is_mass_lumped ? MassKind::lumped : MassKind::consistent,
-                            whole.solver.linear, true});
+  space_ = body.full_space(
+      {whole.is_mass_lumped ? MassKind::lumped : MassKind::consistent, whole.solver.linear, true});
   carried_ = body.full_points(*space_);
   points_ = carried_ ? carried_.get() : &dynamic_cast<const Points&>(*space_);
   space_->block().hold(held_at_start(body, supports_));
@@ -98,7 +101,8 @@ Vector ModalBody::unit_mode(int mode) const {
 }
 
 std::vector<Mat3> ModalBody::site_gradients(ConstVectorView x) const {
-  if (body_.elements() != nullptr) return body_.elements()->centre_gradients(points_->displacements(x));
+  if (body_.elements() != nullptr)
+    return body_.elements()->centre_gradients(points_->displacements(x));
   std::vector<Mat3> gradients = points_->displacement_gradients(x);
   gradients.resize(body_.owned_points);
   return gradients;

@@ -14,7 +14,9 @@ std::vector<Material> linearized(std::vector<Material> materials) {
 TimeField unbalanced_gravity(const Case& whole, const Body& body) {
   TimeField gravity = body.scope.field(whole.gravity);
   if (!body.spec.rests_under_gravity) return gravity;
-  return {[at = gravity.at](const Vec3& rest, double time) -> Vec3 { return at(rest, time) - at(rest, 0); },
+  return {[at = gravity.at](const Vec3& rest, double time) -> Vec3 {
+            return at(rest, time) - at(rest, 0);
+          },
           gravity.is_uniform};
 }
 
@@ -62,13 +64,15 @@ Vector ModalMotion::in_modes(const Vector& shares) const {
   return forces;
 }
 
-// The loads are read at Gauss's two times, so one that starts or stops between steps is not smeared.
+// The loads are read at Gauss's two times, so one that starts or stops between steps is not
+// smeared.
 void ModalMotion::advance_to(double time, std::int64_t steps) {
   const double step = (time - time_) / static_cast<double>(steps);
   const double offset = 0.5 / std::sqrt(3.0);
   const Vector damping = dampings();
   std::vector<Oscillator> oscillators;
-  for (Index k = 0; k < states_.cols(); ++k) oscillators.emplace_back(modes().eigenvalues[k], damping[k], step);
+  for (Index k = 0; k < states_.cols(); ++k)
+    oscillators.emplace_back(modes().eigenvalues[k], damping[k], step);
   for (std::int64_t done = 0; done < steps; ++done) {
     const double middle = time_ + (static_cast<double>(done) + 0.5) * step;
     const Vector early = in_modes(load_at(middle - offset * step));

@@ -3,7 +3,12 @@
 namespace pliant {
 
 TimeStep::TimeStep(Integrator integrator, const State& from, double to)
-    : from_(from), to_(to), gamma_(to - from.time), base_x_(from.x), base_v_(from.v), pivot_(from.x) {
+    : from_(from),
+      to_(to),
+      gamma_(to - from.time),
+      base_x_(from.x),
+      base_v_(from.v),
+      pivot_(from.x) {
   if (integrator == Integrator::newmark) {  // β = 1/4 and γ = 1/2 make the trapezoidal rule
     gamma_ /= 2;
     base_x_ += gamma_ * from.v;

@@ -23,8 +23,9 @@ Oscillator::Oscillator(double stiffness, double damping, double step) : step_(st
 Eigen::Vector2d Oscillator::advanced(const Eigen::Vector2d& state, double first_force,
                                      double last_force) const {
   const double h = step_;
-  const Eigen::Vector2d change = change_ * Eigen::Vector4d(state[0], h * state[1], h * h * first_force,
-                                                           h * h * (last_force - first_force));
+  const Eigen::Vector2d change =
+      change_ * Eigen::Vector4d(state[0], h * state[1], h * h * first_force,
+                                h * h * (last_force - first_force));
   return state + Eigen::Vector2d(change[0], change[1] / h);
 }
 

@@ -10,7 +10,8 @@ class Oscillator {
   Oscillator(double stiffness, double damping, double step);
 
   // (q, q̇) after the step, from the forces at its start and its end.
-  Eigen::Vector2d advanced(const Eigen::Vector2d& state, double first_force, double last_force) const;
+  Eigen::Vector2d advanced(const Eigen::Vector2d& state, double first_force,
+                           double last_force) const;
 
  private:
   double step_;

@@ -23,7 +23,8 @@ class Exponential {
 
   // Ṙ Rᵀ, as the gradient changes at this rate.
   Mat3 spin(const Mat3& rate) const {
-    const Vec3 turn = Vec3(rate(2, 1) - rate(1, 2), rate(0, 2) - rate(2, 0), rate(1, 0) - rate(0, 1)) / 2;
+    const Vec3 turn =
+        Vec3(rate(2, 1) - rate(1, 2), rate(0, 2) - rate(2, 0), rate(1, 0) - rate(0, 1)) / 2;
     const Vec3 s = turn + w_ * (versine_ * turn + remainder_ * (w_ * turn));
     return Mat3{{0, -s[2], s[1]}, {s[2], 0, -s[0]}, {-s[1], s[0], 0}};
   }
@@ -43,8 +44,10 @@ RotationStrain::RotationStrain(Space& space, const Shapes& shapes, LinearMethod 
     : shapes_(shapes), dimension_(space.block().dimension()) {
   const Layout& layout = shapes.layout();
   const auto piece_of = shapes.pieces();
-  pieces_ = static_cast<Index>(layout.comm().max(piece_of.empty() ? 0 : std::ranges::max(piece_of))) + 1;
-  masses_ = space.mass_times(Vector::Ones(space.block().size()))(Eigen::seqN(0, layout.owned(), dimension_));
+  pieces_ =
+      static_cast<Index>(layout.comm().max(piece_of.empty() ? 0 : std::ranges::max(piece_of))) + 1;
+  masses_ = space.mass_times(Vector::Ones(space.block().size()))(
+      Eigen::seqN(0, layout.owned(), dimension_));
   tabulate();
   const bool factor_fits = layout.total() < (dimension_ == 2 ? 5'000'000 : 200'000);
   set_up(space.block().held(), method != LinearMethod::automatic ? method
@@ -85,7 +88,8 @@ RotationStrain::Axis RotationStrain::pin(int axis, const std::vector<bool>& held
   std::vector<double> heaviest(pieces_);
   for (Index f = 0; f < layout.owned(); ++f) {
     found.pinned.push_back(held[dimension_ * f + axis]);
-    heaviest[piece_of[f]] = found.pinned[f] ? HUGE_VAL : std::max(heaviest[piece_of[f]], masses_[f]);
+    heaviest[piece_of[f]] =
+        found.pinned[f] ? HUGE_VAL : std::max(heaviest[piece_of[f]], masses_[f]);
   }
   layout.comm().reduce(heaviest, MPI_MAX);
   std::vector<double> chosen(pieces_, -1);
@@ -127,7 +131,8 @@ void RotationStrain::set_up(const std::vector<bool>& held, LinearMethod method) 
   }
 }
 
-void RotationStrain::gradients_at(Index patch, ConstVectorView u, std::vector<Mat3>& gradients) const {
+void RotationStrain::gradients_at(Index patch, ConstVectorView u,
+                                  std::vector<Mat3>& gradients) const {
   gradients.resize(first_sites_[patch + 1] - first_sites_[patch]);
   const auto functions = shapes_.functions(patch);
   const Vec3* slope = &slopes_[first_slopes_[patch]];
@@ -183,7 +188,7 @@ Vector RotationStrain::corrected_rate(ConstVectorView u, ConstVectorView rate) c
   return rate + fit([&](Index patch, std::vector<Mat3>& targets) {
            gradients_at(patch, u, gradients);
            gradients_at(patch, rate, targets);
-           for (size_t s = 0; Mat3& change : targets) {
+           for (size_t s = 0; Mat3 & change : targets) {
              const Mat3& gradient = gradients[s++];
              const Exponential turn(gradient);
              const Mat3 r = Mat3::Identity() + turn.less_identity();

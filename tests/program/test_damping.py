@@ -23,10 +23,11 @@ OMEGA = np.pi / 2
 MODAL = ["analysis=dynamic", "time.integrator=modal"]
 
 
-def ringing(times, mass, stiffness):
+def ringing(times, mass, stiffness, euler_step=None):
     """The place and the speed of a mode that starts at speed 1."""
     roots = np.roots([1, mass + stiffness * OMEGA**2, OMEGA**2]).astype(complex)
-    waves = np.exp(np.outer(times, roots)) * [1, -1] / (roots[0] - roots[1])
+    rates = -np.log(1 - euler_step * roots) / euler_step if euler_step else roots
+    waves = np.exp(np.outer(times, rates)) * [1, -1] / (roots[0] - roots[1])
     return waves.sum(axis=1).real, (waves @ roots).real
 
 
@@ -36,7 +37,7 @@ def ringing(times, mass, stiffness):
         (["time.integrator=newmark"], 0.1, 3e-4),
         (["time.integrator=newmark", "body.0.material.0.law=linear"], 0.1, 3e-4),
         (["time.integrator=bdf2"], 0.1, 2e-3),
-        (["time.integrator=backward_euler"], 0.1, 2e-2),
+        (["time.integrator=backward_euler"], 0.1, 1e-5),
         (["time.integrator=modal", "time.step=0.5"], 0.1, 1e-5),
         (["time.integrator=modal", "time.step=0.5"], 3, 1e-5),
     ],
@@ -44,7 +45,8 @@ def ringing(times, mass, stiffness):
 def test_a_bar_rings_down_as_rayleigh_says(pliant, settings, stiffness, tolerance):
     pliant.run(BAR, *settings, f"time.damping.stiffness={stiffness}", ranks=2)
     rows = history(pliant.folder / "out")
-    place, speed = ringing(rows["time"], 0.2, stiffness)
+    euler_step = 0.02 if "backward_euler" in settings[0] else None
+    place, speed = ringing(rows["time"], 0.2, stiffness, euler_step)
     assert 1e6 * rows["probe.end.x"] == pytest.approx(place, abs=tolerance)
     pull = 0.1 * OMEGA * (place + stiffness * speed)
     assert -1e6 * rows["reaction.wall.force.x"][1:] == pytest.approx(
@@ -52,15 +54,15 @@ def test_a_bar_rings_down_as_rayleigh_says(pliant, settings, stiffness, toleranc
     )
 
 
-def test_skinned_dynamics_ring_down_as_the_full_ones_do(pliant):
-    timing = "time={ step = 0.02, end = 0.6, integrator = 'newmark' }"
-    settings = ["analysis=dynamic", timing, "body.0.order=2", "output.every=0.6"]
-    settings.append("time.damping={ mass = 1, stiffness = 0.04 }")
-    pliant.run(BEAM, *settings, out="full")
-    pliant.run(BEAM, *settings, "body.0.skinning_modes=8", ranks=2, out="skinned")
-    full, skinned = (history(pliant.folder / out)["probe.tip.z"] for out in ("full", "skinned"))
-    assert np.abs(skinned - full).max() < 0.02 * np.abs(full).max()
-    assert 1.2 < full.min() / full[-1] < 2  # undamped, it would come back to rest
+@pytest.mark.parametrize("method", ["fem", "rkpm"])
+def test_skinned_dynamics_ring_down_as_the_modes_do(pliant, method):
+    timing = "time={ step = 0.0125, end = 1, damping = { mass = 1, stiffness = 0.04 } }"
+    settings = ["analysis=dynamic", timing, "gravity=[0, 0, -0.1]", "body.0.material.0.young=2e7"]
+    settings += [f"body.0.method={method}", "body.0.kernels=200", "body.0.skinning_modes=16"]
+    pliant.run(BEAM, *settings, *MODAL, "modes.count=8", "output.every=0.25", out="modal")
+    pliant.run(BEAM, *settings, "time.integrator=newmark", "output.every=1", ranks=2, out="skinned")
+    modal, skinned = (history(pliant.folder / out)["probe.tip.z"] for out in ("modal", "skinned"))
+    assert np.abs(skinned[::20] - modal).max() < 0.02 * np.abs(modal).max()
 
 
 @pytest.mark.parametrize(

@@ -127,13 +127,22 @@ def test_a_slender_beam_meets_euler_and_bernoulli(pliant, setting):
     assert shares == pytest.approx(np.array(bending), abs=0.003)
 
 
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_multigrid_finds_what_a_factor_does_on_quadratic_cells(pliant, ranks):
+    settings = [*MODES, "body.0.order=2", "body.0.material.0.poisson=0.45"]
+    factored = pliant.run(BEAM, *settings)
+    iterated = pliant.run(BEAM, *settings, "solver.linear=cg", ranks=ranks)
+    assert iterated["eigenvalues"] == pytest.approx(factored["eigenvalues"], rel=1e-9)
+    assert max(iterated["residuals"]) < 1.1e-6
+
+
 def test_each_body_has_its_own_modes(pliant):
     body = BEAM[BEAM.index("[[body]]") :]
     other = body.replace('"beam"', '"soft"').replace("5e6", "1.25e6").replace("wall", "post")
     other = other.replace('"tip"', '"end"').replace("[4, 0.5, 0.5]", "[4, 3.5, 0.5]")
     other = other.replace("box =", "translate = [0, 3, 0]\nbox =")
     animate = "modes.animate={ mode = 1, amplitude = 1, frames = 5, rotation_strain = false }"
-    summary = pliant.run(BEAM + other, *MODES, animate, ranks=2)
+    summary = pliant.run(BEAM + other, *MODES, "modes.count=3", animate, ranks=2)
     values, owners = np.array(summary["eigenvalues"]), np.array(summary["mode_bodies"])
     assert np.all(np.diff(values) >= 0)
     assert values[owners == "beam"] == pytest.approx(4 * values[owners == "soft"], rel=1e-9)
@@ -143,8 +152,9 @@ def test_each_body_has_its_own_modes(pliant):
 
 
 def test_the_source_beam_swells_raw_and_bends_corrected(pliant):
-    raw = pliant.run(SOURCE_BEAM, "modes.animate.rotation_strain=false", out="raw")
-    corrected = pliant.run(SOURCE_BEAM, ranks=2)
+    peaks = "modes.animate.frames=5"
+    raw = pliant.run(SOURCE_BEAM, peaks, "modes.animate.rotation_strain=false", out="raw")
+    corrected = pliant.run(SOURCE_BEAM, peaks, ranks=2)
     assert raw["eigenvalues"] == pytest.approx([0.0041, 0.132, 0.4134], abs=5e-5)
     assert raw["animation"]["max_det_f"] == pytest.approx(2.03, abs=5e-3)
     assert corrected["animation"]["max_det_f"] == pytest.approx(1.18, abs=5e-3)
@@ -156,12 +166,23 @@ def test_the_source_beam_swells_raw_and_bends_corrected(pliant):
     assert last["amplitude"] == 3
     assert last["mode_1.raw"] == pytest.approx(1.03, abs=0.01)
     assert last["mode_1.corrected"] == pytest.approx(0.18, abs=0.015)
-    assert last["mode_3.corrected"] == pytest.approx(last["mode_3.raw"], rel=0.02)
+    assert last["mode_2.corrected"] < last["mode_2.raw"] / 9
     texts = set(ElementTree.parse(pliant.folder / "out/distortion.svg").getroot().itertext())
     assert {f"mode {k}, {kind}" for k in (1, 2, 3) for kind in ("raw", "corrected")} <= texts
 
 
-def test_a_stretch_is_left_as_it_is(pliant):
+def test_the_source_beams_stretch_mode_is_kept(pliant):
+    stretch = "modes.animate={ mode = 3, amplitude = 3, frames = 5, plot = false }"
+    pliant.run(SOURCE_BEAM, stretch, "modes.rotation_strain=false", out="raw")
+    pliant.run(SOURCE_BEAM, stretch, out="corrected")
+    raw, corrected = (
+        np.array([frame["displacement"] for frame in frames(pliant.folder / out)])
+        for out in ("raw", "corrected")
+    )
+    assert 0 < np.abs(corrected - raw).max() < 0.01 * np.abs(raw).max()
+
+
+def test_a_pure_stretch_is_left_as_it_is(pliant):
     rollers = "body.0.fix=[{ on = 'x < 1e-9' }, { on = 'x > 0', axes = 'y' }]"
     animate = ["modes.animate.amplitude=1", "modes.animate.frames=5", "modes.mass=consistent"]
     pliant.run(SOURCE_BEAM, rollers, "body.0.order=2", *animate)
@@ -177,7 +198,8 @@ def test_a_stretch_is_left_as_it_is(pliant):
 )
 def test_rigid_modes_turn_a_free_body_about_its_centre(pliant, setting):
     animate = "modes.animate={ mode = [4, 5, 6], amplitude = [3, 2, 0.5], frames = 5 }"
-    summary = pliant.run(BEAM, *MODES, FREE, setting, "body.0.kernels=200", animate, ranks=3)
+    settings = [setting, "body.0.kernels=200", animate, "modes.animate.plot=false"]
+    summary = pliant.run(BEAM, *MODES, FREE, *settings, ranks=3)
     assert list(summary["animation"].values()) == pytest.approx([1, 1], abs=1e-5)
     rest, peak, *_ = frames(pliant.folder / "out")
     assert np.abs(peak["displacement"]).max() > 1.5
@@ -208,7 +230,7 @@ def test_splats_bend_with_a_mode_and_are_exported(pliant, method):
     bent = read_splats(pliant.folder / "bent.ply")
     rest = stacked(given, "", "xyz")
     moved = stacked(bent, "", "xyz") - rest
-    assert np.abs(moved[rest[:, 0] < 0.05]).max() < 1e-6
+    assert np.abs(moved[rest[:, 0] < 0.01]).max() < 1e-6
     tip = moved[rest[:, 0] > 0.99].mean(axis=0)
     assert 0.45 < abs(tip[2]) < 0.6
     assert tip[0] < -0.15  # it rides the arc

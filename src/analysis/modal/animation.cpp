@@ -10,11 +10,13 @@ namespace {
 constexpr int kPlotIntervals = 15;
 
 // The largest |det F − 1| in any body, against a mode's amplitude: raw, then corrected.
-std::array<LinePlot::Curve, 2> distortion_curves(ModalScene& modal, int mode, double last_amplitude) {
+std::array<LinePlot::Curve, 2> distortion_curves(ModalScene& modal, int mode,
+                                                 double last_amplitude) {
   std::array<LinePlot::Curve, 2> curves{{{fmt::format("mode {}, raw", mode + 1), {}, mode, true},
                                          {fmt::format("mode {}, corrected", mode + 1), {}, mode}}};
   for (LinePlot::Curve& curve : curves) {
-    for (int k = 0; k <= kPlotIntervals; ++k) curve.points.push_back({last_amplitude * k / kPlotIntervals, 0});
+    for (int k = 0; k <= kPlotIntervals; ++k)
+      curve.points.push_back({last_amplitude * k / kPlotIntervals, 0});
   }
   for (ModalBody& body : modal.bodies()) {
     const Vector shape = body.unit_mode(mode);
@@ -34,7 +36,8 @@ std::array<LinePlot::Curve, 2> distortion_curves(ModalScene& modal, int mode, do
 void chart_distortion(ModalScene& modal, Recorder& recorder, Progress& progress) {
   const ModesSpec& modes = modal.spec().modes;
   double amplitude = 0;
-  for (const double given : modes.animation->amplitudes) amplitude = std::max(amplitude, std::abs(given));
+  for (const double given : modes.animation->amplitudes)
+    amplitude = std::max(amplitude, std::abs(given));
   LinePlot plot{"Worst distortion, raw and in rotation-strain coordinates",
                 "amplitude: the largest displacement of the raw mode", "largest |det F − 1|"};
   std::string table = "amplitude";
@@ -47,7 +50,8 @@ void chart_distortion(ModalScene& modal, Recorder& recorder, Progress& progress)
   }
   for (int k = 0; k <= kPlotIntervals; ++k) {
     table += fmt::format("\n{}", plot.curves[0].points[k][0]);
-    for (const LinePlot::Curve& curve : plot.curves) table += fmt::format(",{}", curve.points[k][1]);
+    for (const LinePlot::Curve& curve : plot.curves)
+      table += fmt::format(",{}", curve.points[k][1]);
   }
   recorder.write_text("distortion.csv", table + "\n");
   recorder.write_text("distortion.svg", to_svg(plot));
@@ -71,7 +75,8 @@ void animate(ModalScene& modal, Recorder& recorder, Progress& progress) {
     std::vector<ModalScene::Motion> motions;
     for (const Vector& peak : peaks)
       motions.push_back({std::sin(kTurn * time) * peak, kTurn * std::cos(kTurn * time) * peak});
-    const auto [least, largest] = modal.show(motions, animation.has_rotation_strain, {.time = time});
+    const auto [least, largest] =
+        modal.show(motions, animation.has_rotation_strain, {.time = time});
     range = {std::min(range.first, least), std::max(range.second, largest)};
     progress.advance((frame + 1.0) / animation.frames, fmt::format("frame {}", frame));
   }

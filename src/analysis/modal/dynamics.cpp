@@ -30,7 +30,8 @@ void run_modal_dynamics(const Scene& scene, Recorder& recorder, Progress& progre
   while (summary.last.time < end) {
     const double due = static_cast<double>(summary.frames) * spec.output.every.value_or(longest);
     const double next = due > end - 1e-6 * longest ? end : due;
-    const auto steps = std::max(1LL, std::llround(std::ceil((next - summary.last.time) / longest - 1e-6)));
+    const auto steps =
+        std::max(1LL, std::llround(std::ceil((next - summary.last.time) / longest - 1e-6)));
     for (ModalMotion& body : bodies) {
       const Timed timed(summary.seconds.solve);
       body.advance_to(next, steps);

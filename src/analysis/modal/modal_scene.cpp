@@ -53,15 +53,17 @@ std::vector<PartField> ModalScene::mode_fields() const {
     const ModalBody& body = bodies_[b];
     for (int k = 0; k < spec().modes.count; ++k) {
       const std::vector<Vec3> moved = body.points().displacements(body.modes().shapes.col(k));
-      fields.push_back({b, FieldOn::points,
-                        {fmt::format("mode_{}", k + 1), 3, point_slice(body.body(), moved)}, true});
+      fields.push_back({b,
+                        FieldOn::points,
+                        {fmt::format("mode_{}", k + 1), 3, point_slice(body.body(), moved)},
+                        true});
     }
   }
   return fields;
 }
 
-std::pair<double, double> ModalScene::show(std::span<const Motion> motions, bool has_rotation_strain,
-                                           Reading reading) {
+std::pair<double, double> ModalScene::show(std::span<const Motion> motions,
+                                           bool has_rotation_strain, Reading reading) {
   std::vector<PartField> fields = summary_.frames == 0 ? mode_fields() : std::vector<PartField>();
   std::vector<Vector> unknowns;
   std::vector<std::vector<double>> displacements;
@@ -71,7 +73,8 @@ std::pair<double, double> ModalScene::show(std::span<const Motion> motions, bool
     const Motion& linear = motions[b];
     std::optional<Timed> timed(summary_.seconds.solve);
     const RotationStrain& coordinates = body.coordinates();
-    const Vector& x = unknowns.emplace_back(has_rotation_strain ? coordinates.corrected(linear.u) : linear.u);
+    const Vector& x =
+        unknowns.emplace_back(has_rotation_strain ? coordinates.corrected(linear.u) : linear.u);
     const auto [least, largest] = coordinates.det_f_range(x);
     range = {std::min(range.first, least), std::max(range.second, largest)};
 
@@ -83,8 +86,9 @@ std::pair<double, double> ModalScene::show(std::span<const Motion> motions, bool
       return body.points().displacements(
           has_rotation_strain ? coordinates.corrected_rate(linear.u, linear.v) : linear.v);
     };
-    std::ranges::move(motion_fields(body.body(), b, 0, velocities, [&] { return body.site_gradients(x); },
-                                    spec().output.fields),
+    std::ranges::move(motion_fields(
+                          body.body(), b, 0, velocities, [&] { return body.site_gradients(x); },
+                          spec().output.fields),
                       std::back_inserter(fields));
   }
   recorder_.write_frame(reading.time, unknowns, std::move(displacements), std::move(fields));
@@ -92,8 +96,10 @@ std::pair<double, double> ModalScene::show(std::span<const Motion> motions, bool
   reading.min_det_f = range.first;
   recorder_.write_history(history_row(reading, summary_.dimension));
   if (range.first <= 0 && !std::exchange(summary_.inverted, true)) {
-    progress_.warn(fmt::format("cells are inverted at t = {:.6g} (det F = {:.3g}); the motion is too "
-                               "large for linear modes", reading.time, range.first));
+    progress_.warn(
+        fmt::format("cells are inverted at t = {:.6g} (det F = {:.3g}); the motion is too "
+                    "large for linear modes",
+                    reading.time, range.first));
   }
   reading.min_det_f = std::min(range.first, summary_.last.min_det_f);
   summary_.last = std::move(reading);

@@ -63,7 +63,9 @@ struct PlotAxis {
   }
 
   double tick(int k) const { return (first + k) * spacing; }
-  double pixel(double value) const { return from + (to - from) * (value / spacing - first) / intervals; }
+  double pixel(double value) const {
+    return from + (to - from) * (value / spacing - first) / intervals;
+  }
 
   double from, to, spacing, first;
   int intervals;
@@ -75,12 +77,14 @@ std::string svg_grid(const PlotAxis& x, const PlotAxis& y) {
   for (int k = 0; k <= x.intervals; ++k) {
     const double at = x.pixel(x.tick(k));
     lines += fmt::format("M{:.1f} {}V{}", at, kPlotTop, kPlotBottom);
-    labels += svg_text(at, kPlotBottom + 18, fmt::format("{:.7g}", x.tick(k)), "text-anchor=\"middle\"");
+    labels +=
+        svg_text(at, kPlotBottom + 18, fmt::format("{:.7g}", x.tick(k)), "text-anchor=\"middle\"");
   }
   for (int k = 0; k <= y.intervals; ++k) {
     const double at = y.pixel(y.tick(k));
     lines += fmt::format("M{} {:.1f}H{}", kPlotLeft, at, kPlotRight);
-    labels += svg_text(kPlotLeft - 7, at + 4, fmt::format("{:.7g}", y.tick(k)), "text-anchor=\"end\"");
+    labels +=
+        svg_text(kPlotLeft - 7, at + 4, fmt::format("{:.7g}", y.tick(k)), "text-anchor=\"end\"");
   }
   return fmt::format("<path d=\"{}\" stroke=\"#ddd\"/>\n{}", lines, labels);
 }
@@ -101,18 +105,21 @@ std::string to_svg(const LinePlot& plot) {
     std::string path;
     for (bool was_drawn = false; const auto& point : curve.points) {
       const char move = std::exchange(was_drawn, is_drawn(point)) ? 'L' : 'M';
-      if (was_drawn) path += fmt::format("{}{:.1f} {:.1f}", move, x.pixel(point[0]), y.pixel(point[1]));
+      if (was_drawn)
+        path += fmt::format("{}{:.1f} {:.1f}", move, x.pixel(point[0]), y.pixel(point[1]));
     }
     body += svg_curve(path, curve);
     if (curve.label.empty()) continue;
     const int left = kPlotRight + 16 + entries / kLegendRows * kLegendWidth;
     const int top = kPlotTop + 8 + entries % kLegendRows * 19;
-    body += svg_curve(fmt::format("M{} {}h29", left, top), curve) + svg_text(left + 35, top + 4, curve.label);
+    body += svg_curve(fmt::format("M{} {}h29", left, top), curve) +
+            svg_text(left + 35, top + 4, curve.label);
     ++entries;
   }
   const int columns = (entries + kLegendRows - 1) / kLegendRows;
   return fmt::format(
-      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\" "
+      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} "
+      "{1}\" "
       "font-family=\"sans-serif\" font-size=\"13\">\n"
       "<rect width=\"{0}\" height=\"{1}\" fill=\"white\"/>\n{2}</svg>\n",
       kPlotRight + 25 + columns * kLegendWidth, kPlotBottom + 55, body);

@@ -6,8 +6,9 @@
 namespace pliant {
 namespace {
 
-constexpr const char* kResultFiles[] = {kResultFile, "result.xdmf", "summary.json", "history.csv",
-                                        "case.toml", "distortion.csv", "distortion.svg"};
+constexpr const char* kResultFiles[] = {kResultFile,     "result.xdmf", "summary.json",
+                                        "history.csv",   "case.toml",   "distortion.csv",
+                                        "distortion.svg"};
 
 }  // namespace
 
