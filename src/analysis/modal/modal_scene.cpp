@@ -1,5 +1,7 @@
 #include "analysis/modal/modal_scene.hpp"
 
+#include <numbers>
+
 #include "analysis/fields.hpp"
 #include "analysis/reading.hpp"
 
@@ -29,8 +31,9 @@ ModalScene::ModalScene(const Scene& scene, Recorder& recorder, Progress& progres
                            summary.ranks == 1 ? "" : "s"));
   for (const auto& body : scene.bodies()) {
     const LinearModes& modes = bodies_.emplace_back(spec(), *body, summary.seconds).modes();
-    progress.say(fmt::format("body '{}': {} modes, {} of them rigid, by {}", body->spec.name,
-                             modes.eigenvalues.size(), modes.rigid, modes.method));
+    const Vector hertz = modes.eigenvalues.cwiseSqrt() / (2 * std::numbers::pi);
+    progress.say(fmt::format("body '{}', by {}: {:.5g} Hz", body->spec.name, modes.method,
+                             fmt::join(hertz.data(), hertz.data() + hertz.size(), ", ")));
   }
   list_modes();
 }
