@@ -13,9 +13,10 @@ Matrix scaled_orthonormalizer(const Matrix& gram, double floor) {
 }
 
 // Seeks the largest μ of M x = μ A x, for A = K − shift M, where round-off harms the low modes
-// least. A basis V grows by the preconditioned residuals of a whole block of Ritz vectors, so every
-// copy of a repeated eigenvalue is there from the start. With a factor this is shift-and-invert by
-// blocks. A full basis restarts from the last two blocks, as LOBPCG does at every step.
+// least. A basis V starts from some random vectors, and grows by the preconditioned residuals of as
+// many Ritz vectors, so it sees that many copies of a repeated eigenvalue. With a factor this is
+// shift-and-invert by blocks. A full basis restarts from the Ritz vectors and their last steps, as
+// LOBPCG does at every step.
 class Davidson {
  public:
   Davidson(const EigenProblem& problem, const PreparedMatrix& shifted, int count)
@@ -36,29 +37,54 @@ class Davidson {
     for (Matrix* tall : {&basis_, &stiff_, &heavy_}) tall->resize(rows_, capacity);
   }
 
+  // With a factor, narrow blocks need the fewest solves.
   Eigenpairs lowest() {
-    Matrix start(rows_, basis_.cols() == room_ ? room_ : block_);
+    if (shifted_.is_factored() && basis_.cols() < room_) {
+      width_ = std::min(block_, std::max(8, block_ / 3));
+      if (converge() && largest_cluster() < width_ - 2) return finish();
+    }
+    width_ = block_;
+    if (!converge()) give_up();
+    return finish();
+  }
+
+ private:
+  static constexpr int kBlocksInBasis = 4;
+  static constexpr double kNear = 1e-3;  // eigenvalues this near may be copies
+
+  Index size() const { return static_cast<Index>(stiff_gram_.rows()); }
+
+  [[noreturn]] void give_up() const { throw TooFewModes(std::min(found_, count_) + known_.cols()); }
+
+  // False if the basis cannot grow any more.
+  bool converge() {
+    stiff_gram_ = heavy_gram_ = {};
+    found_ = 0;
+    Matrix start(rows_, basis_.cols() == room_ ? room_ : width_);
     for (Index k = 0; k < start.cols(); ++k) start.col(k) = seeded_vector(problem_, k);
     extend(std::move(start));
     Matrix previous;
     for (int iteration = 0;; ++iteration) {
       find_ritz_pairs();
       std::vector<Index> open;
-      const Matrix residuals = open_residuals(open);
-      const Index found = open.empty() ? static_cast<Index>(values_.size()) : open[0];
-      if (found >= wanted()) return finish(found);
-      if (iteration == problem_.max_iterations || size() == room_)
-        throw TooFewModes(std::min(found, count_) + known_.cols());
+      Matrix residuals = open_residuals(found_, width_ + width_ / 2, open);
+      if (open.empty() || open[0] >= wanted()) residuals = open_residuals(0, block_, open);
+      found_ = open.empty() ? static_cast<Index>(values_.size()) : open[0];
+      if (found_ >= wanted()) return true;
+      if (open.empty() || size() == room_) return false;
+      if (iteration == problem_.max_iterations) give_up();
       if (size() + residuals.cols() > basis_.cols()) restart(previous);
       previous = ritz_(Eigen::all, open);
       extend(shifted_.precondition(residuals));
     }
   }
 
- private:
-  static constexpr int kBlocksInBasis = 4;
-
-  Index size() const { return static_cast<Index>(stiff_gram_.rows()); }
+  Index largest_cluster() const {
+    Index largest = 0;
+    for (const double value : values_.head(count_))
+      largest = std::max<Index>(largest, ((values_.array() - value).abs() < kNear * value).count());
+    return largest;
+  }
 
   Matrix products(const Columns& left, const Columns& right) const {
     Matrix sums = left.transpose() * right;
@@ -106,31 +132,35 @@ class Davidson {
   // With those that may yet turn out to be copies of the last.
   Index wanted() const {
     Index end = count_;
-    while (end < values_.size() && values_[end] > (1 - 1e-3) * values_[count_ - 1]) ++end;
+    while (end < values_.size() && values_[end] > (1 - kNear) * values_[count_ - 1]) ++end;
     return end;
   }
 
-  Matrix open_residuals(std::vector<Index>& open) const {
+  // Lists the first unconverged ones among `count` Ritz pairs, as many as a step takes.
+  Matrix open_residuals(Index first, Index count, std::vector<Index>& open) const {
     constexpr double kRoundOff = 2e-14;
     constexpr double kRough = 1e-2;  // for those that only keep the wanted ones apart from the rest
-    const Matrix scaled = ritz_ * values_.asDiagonal();
-    Matrix squares(3, ritz_.cols());
+    first = std::min<Index>(first, values_.size() - 1);
+    count = std::min<Index>(count, values_.size() - first);
+    const Matrix scaled =
+        ritz_.middleCols(first, count) * values_.segment(first, count).asDiagonal();
+    Matrix squares(3, count);
     Matrix residuals = basis_.leftCols(size()) * scaled;
-    for (Index k = 0; k < ritz_.cols(); ++k)
+    for (Index k = 0; k < count; ++k)
       squares(0, k) = diagonal_.cwiseProduct(residuals.col(k)).squaredNorm();
-    residuals.noalias() = heavy_.leftCols(size()) * ritz_;
+    residuals.noalias() = heavy_.leftCols(size()) * ritz_.middleCols(first, count);
     squares.row(1) = residuals.colwise().squaredNorm();
     residuals.noalias() -= stiff_.leftCols(size()) * scaled;
     if (known_.cols() > 0) residuals.noalias() -= known_forces_ * products(known_, residuals);
     squares.row(2) = residuals.colwise().squaredNorm();
     comm_.sum_each(squares);
-    for (Index k = 0; k < ritz_.cols(); ++k) {
+    open.clear();
+    for (Index k = 0; k < count && std::ssize(open) < width_; ++k) {
       const Vec3 norms = squares.col(k).cwiseSqrt();
-      const double tolerance =
-          k < wanted() ? problem_.tolerance : std::max(problem_.tolerance, kRough);
+      const double tolerance = std::max(problem_.tolerance, first + k < wanted() ? 0 : kRough);
       if (norms[2] <= std::max(tolerance * norms[1], kRoundOff * norms[0])) continue;
       residuals.col(std::ssize(open)) = residuals.col(k);
-      open.push_back(k);
+      open.push_back(first + k);
     }
     residuals.conservativeResize(Eigen::NoChange, std::ssize(open));
     return residuals;
@@ -158,10 +188,10 @@ class Davidson {
     ritz_ = Matrix::Identity(size(), ritz_.cols());
   }
 
-  Eigenpairs finish(Index found) {
+  Eigenpairs finish() {
     stiff_ = heavy_ = {};
-    const Vector above_shift = values_.head(found).cwiseInverse();
-    const Matrix scaled = ritz_.leftCols(found) * above_shift.cwiseSqrt().asDiagonal();
+    const Vector above_shift = values_.head(found_).cwiseInverse();
+    const Matrix scaled = ritz_.leftCols(found_) * above_shift.cwiseSqrt().asDiagonal();
     return settled(
         problem_, {above_shift.array() + problem_.shift, basis_.leftCols(size()) * scaled}, count_);
   }
@@ -169,7 +199,10 @@ class Davidson {
   const EigenProblem& problem_;
   const PreparedMatrix& shifted_;
   Comm comm_;
-  Index rows_, count_, block_;
+  Index rows_, count_;
+  Index block_;        // the Ritz pairs that are kept
+  Index width_ = 0;    // the vectors that a step adds, at most
+  Index found_ = 0;    // the lowest pairs, which have converged
   std::int64_t room_;  // the unknowns that are free, less the known solutions
   std::vector<Index> held_;
   Matrix known_, known_forces_;

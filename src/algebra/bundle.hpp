@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
+
 #include "algebra/handles.hpp"
-#include "base/types.hpp"
+#include "parallel/layout.hpp"
 
 namespace pliant {
 
@@ -9,30 +11,17 @@ namespace pliant {
 // all of them. A column holds one unknown of this rank.
 using Bundle = Eigen::Matrix<double, 8, Eigen::Dynamic>;
 
-// A sparse matrix as it acts on bundles. Calls are collective.
+// An AIJ matrix, which it does not own, as it acts on bundles. Calls are collective.
 class BundleMatrix {
  public:
-  explicit BundleMatrix(Mat matrix) {
-    check(MatCreateMAIJ(matrix, Bundle::RowsAtCompileTime, bundled_.put()));
-    check(MatGetLocalSize(matrix, &rows_, &columns_));
-  }
+  BundleMatrix(const Comm& comm, Mat matrix);
 
-  void times(const Bundle& x, Bundle& product) const {
-    product.resize(Eigen::NoChange, rows_);
-    check(MatMult(bundled_.get(), flat(x).get(), flat(product).get()));
-  }
-  void transpose_times(const Bundle& x, Bundle& product) const {
-    product.resize(Eigen::NoChange, columns_);
-    check(MatMultTranspose(bundled_.get(), flat(x).get(), flat(product).get()));
-  }
+  void times(const Bundle& x, Bundle& product) const;
 
  private:
-  OwnedVec flat(const Bundle& x) const {
-    return wrap(PetscObjectComm(reinterpret_cast<PetscObject>(bundled_.get())), x.data(), x.size());
-  }
-
-  OwnedMat bundled_;
-  PetscInt rows_ = 0, columns_ = 0;
+  Mat own_ = nullptr, others_ = nullptr;  // the columns of this rank, and the rest if there are any
+  std::optional<StarForest> ghosts_;
+  mutable Bundle received_;
 };
 
 }  // namespace pliant

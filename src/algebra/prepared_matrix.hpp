@@ -23,7 +23,8 @@ class PreparedMatrix {
  private:
   // Of multigrid, which PETSc has set up but would cycle through for each vector.
   struct Level {
-    BundleMatrix matrix, prolongation;
+    OwnedMat transposed;  // the prolongation
+    BundleMatrix matrix, prolongation, restriction;
     Vector inverse_diagonal;               // scaled so that the top eigenvalue is under 1
     mutable Bundle work, step, load, low;  // the last two are of the level below
   };

@@ -117,8 +117,9 @@ class ModeFinder {
   Eigenpairs elastic_modes(int count, std::string_view& method) {
     for (;;) {
       try {
-        shifted_ = block_.prepared();
-        if (!shifted_) throw TooFewModes(problem_.known.cols());
+        auto prepared = block_.prepared();
+        if (!prepared) throw TooFewModes(problem_.known.cols());
+        shifted_.emplace(std::move(*prepared));
         if (shifted_->is_factored() && block_.total_size() <= kMostUnknownsForLanczos &&
             10 * (count + 4) <= room_for_modes(problem_)) {
           method = "shift-and-invert";

@@ -81,7 +81,8 @@ ModalBody::ModalBody(const Case& whole, const Body& body, Timings& timings)
     throw ConvergenceError(
         fmt::format("{}: the eigensolver did not converge: it has {} of the {} modes of body '{}'",
                     whole.modes.place, failure.found, whole.modes.count, body.spec.name),
-        "raise solver.max_iterations or modes.tolerance, or ask for fewer modes");
+        "raise solver.max_iterations or modes.tolerance, set solver.linear = \"direct\", or ask "
+        "for fewer modes");
   }
 }
 

@@ -73,16 +73,19 @@ def test_a_free_cube_has_every_copy_of_its_eigenvalues(pliant, bricks, count, li
     assert np.array(summary["effective_masses"]) == pytest.approx(np.eye(count, 3), abs=1e-9)
 
 
-@pytest.mark.parametrize("linear", ["direct", "cg"])
-def test_like_pieces_repeat_each_eigenvalue_six_times(pliant, linear):
-    planes = np.arange(23)
+@pytest.mark.parametrize(
+    ("pieces", "count", "linear"),
+    [(12, 26, "direct"), (12, 26, "cg"), (12, 70, "direct"), (6, 30, "direct"), (5, 24, "direct")],
+)
+def test_like_pieces_repeat_each_eigenvalue(pliant, pieces, count, linear):
+    planes = np.arange(4 * pieces - 1)
     points, cells = brick_mesh(planes, [0, 1, 2], [0, 1.5, 3], lambda x, y, z: x % 4 < 2)
     write_msh(pliant.folder / "shape.msh", points, cells)
     fix = "body.0.fix=[{ on = 'z < 1e-9' }]"
-    summary = pliant.run(FROM_FILE, fix, "modes.count=14", f"solver.linear={linear}", ranks=2)
+    summary = pliant.run(FROM_FILE, fix, f"modes.count={count}", f"solver.linear={linear}", ranks=2)
     points, cells = brick_mesh([0, 1, 2], [0, 1, 2], [0, 1.5, 3])
     one = dense_eigenvalues(points, cells, np.tile(points[:, 2:] > 0, 3))
-    assert summary["eigenvalues"] == pytest.approx(np.repeat(one, 6)[:14], rel=1e-9)
+    assert summary["eigenvalues"] == pytest.approx(np.repeat(one, pieces)[:count], rel=1e-9)
 
 
 def test_a_sliding_fix_leaves_three_rigid_modes(pliant):
