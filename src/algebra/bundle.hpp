@@ -1,9 +1,7 @@
 #pragma once
 
-#include <optional>
-
 #include "algebra/handles.hpp"
-#include "parallel/layout.hpp"
+#include "base/types.hpp"
 
 namespace pliant {
 
@@ -11,17 +9,30 @@ namespace pliant {
 // all of them. A column holds one unknown of this rank.
 using Bundle = Eigen::Matrix<double, 8, Eigen::Dynamic>;
 
-// An AIJ matrix, which it does not own, as it acts on bundles. Calls are collective.
+// A sparse matrix as it acts on bundles. Calls are collective.
 class BundleMatrix {
  public:
-  BundleMatrix(const Comm& comm, Mat matrix);
+  explicit BundleMatrix(Mat matrix) {
+    check(MatCreateMAIJ(matrix, Bundle::RowsAtCompileTime, bundled_.put()));
+    check(MatGetLocalSize(matrix, &rows_, &columns_));
+  }
 
-  void times(const Bundle& x, Bundle& product) const;
+  void times(const Bundle& x, Bundle& product) const {
+    product.resize(Eigen::NoChange, rows_);
+    check(MatMult(bundled_.get(), flat(x).get(), flat(product).get()));
+  }
+  void transpose_times(const Bundle& x, Bundle& product) const {
+    product.resize(Eigen::NoChange, columns_);
+    check(MatMultTranspose(bundled_.get(), flat(x).get(), flat(product).get()));
+  }
 
  private:
-  Mat own_ = nullptr, others_ = nullptr;  // the columns of this rank, and the rest if there are any
-  std::optional<StarForest> ghosts_;
-  mutable Bundle received_;
+  OwnedVec flat(const Bundle& x) const {
+    return wrap(PetscObjectComm(reinterpret_cast<PetscObject>(bundled_.get())), x.data(), x.size());
+  }
+
+  OwnedMat bundled_;
+  PetscInt rows_ = 0, columns_ = 0;
 };
 
 }  // namespace pliant

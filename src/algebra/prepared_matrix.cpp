@@ -34,7 +34,7 @@ Matrix by_bundles(const Matrix& columns, Map&& map) {
 }  // namespace
 
 PreparedMatrix::PreparedMatrix(const Comm& comm, Mat matrix, PC pc, Mat finest_prolongation)
-    : comm_(comm), matrix_(matrix), bundled_(comm, matrix), coarsest_(pc) {
+    : comm_(comm), matrix_(matrix), bundled_(matrix), coarsest_(pc) {
   while (has_type(coarsest_, PCMG) || has_type(coarsest_, PCGAMG)) {
     add_levels(coarsest_, finest_prolongation);
     KSP ksp = nullptr;
@@ -64,14 +64,8 @@ void PreparedMatrix::add_levels(PC multigrid, Mat finest_prolongation) {
     const double top =
         top_eigenvalue(matrix, wrap(comm_.raw(), random.data(), random.size()).get(), PCJACOBI)
             .value_or(kSafeTop);
-    OwnedMat transposed;
-    check(MatTranspose(prolongation, MAT_INITIAL_MATRIX, transposed.put()));
-    BundleMatrix restriction(comm_, transposed.get());
     levels_.push_back(
-        {std::move(transposed),
-         {comm_, matrix},
-         {comm_, prolongation},
-         std::move(restriction),
+        {BundleMatrix(matrix), BundleMatrix(prolongation),
          diagonal.unaryExpr([&](double d) { return d > 0 ? 1 / (1.15 * top * d) : 0; })});
   }
 }
@@ -119,7 +113,7 @@ void PreparedMatrix::cycle(size_t depth, const Bundle& load, Bundle& x) const {
   smooth(level, load, true, x);
   level.matrix.times(x, level.work);
   level.work = load - level.work;
-  level.restriction.times(level.work, level.load);
+  level.prolongation.transpose_times(level.work, level.load);
   cycle(depth + 1, level.load, level.low);
   level.prolongation.times(level.low, level.work);
   x += level.work;

@@ -23,8 +23,7 @@ class PreparedMatrix {
  private:
   // Of multigrid, which PETSc has set up but would cycle through for each vector.
   struct Level {
-    OwnedMat transposed;  // the prolongation
-    BundleMatrix matrix, prolongation, restriction;
+    BundleMatrix matrix, prolongation;
     Vector inverse_diagonal;               // scaled so that the top eigenvalue is under 1
     mutable Bundle work, step, load, low;  // the last two are of the level below
   };
