@@ -1,2 +1,4 @@
 add_executable(assembly_benchmark assembly.cpp)
 target_link_libraries(assembly_benchmark PRIVATE pliant_energy pliant_io)
+add_executable(contact_benchmark contact.cpp)
+target_link_libraries(contact_benchmark PRIVATE pliant_contact pliant_io)

@@ -95,15 +95,15 @@ void attach_rigid_motions(Mat matrix, int dimension, std::span<const Vec3> posit
 
 namespace {
 
-KSPConvergedReason solve_by_jacobi(OwnedKsp& ksp, Mat matrix, Vec load, double tolerance,
-                                   int iterations) {
+KSPConvergedReason solve_by_jacobi(OwnedKsp& ksp, Mat matrix, Vec load, PCType diagonal,
+                                   double tolerance, int iterations) {
   OwnedVec solution;
   PC pc = nullptr;
   check(KSPCreate(comm_of(matrix).raw(), ksp.put()));
   check(KSPSetOperators(ksp.get(), matrix, matrix));
   check(KSPSetType(ksp.get(), KSPCG));
   check(KSPGetPC(ksp.get(), &pc));
-  check(PCSetType(pc, PCPBJACOBI));
+  check(PCSetType(pc, diagonal));
   check(KSPSetTolerances(ksp.get(), tolerance, 0, 1e30, iterations));
   check(KSPSetComputeSingularValues(ksp.get(), PETSC_TRUE));
   check(VecDuplicate(load, solution.put()));
@@ -117,12 +117,12 @@ KSPConvergedReason solve_by_jacobi(OwnedKsp& ksp, Mat matrix, Vec load, double t
 
 bool jacobi_converges(Mat matrix, Vec random, int iterations) {
   OwnedKsp ksp;
-  return solve_by_jacobi(ksp, matrix, random, 1e-3, iterations) > 0;
+  return solve_by_jacobi(ksp, matrix, random, PCPBJACOBI, 1e-3, iterations) > 0;
 }
 
-std::optional<double> top_eigenvalue(Mat matrix, Vec random) {
+std::optional<double> top_eigenvalue(Mat matrix, Vec random, PCType diagonal) {
   OwnedKsp lanczos;
-  const KSPConvergedReason reason = solve_by_jacobi(lanczos, matrix, random, 1e-10, 12);
+  const KSPConvergedReason reason = solve_by_jacobi(lanczos, matrix, random, diagonal, 1e-10, 12);
   if (reason < 0 && reason != KSP_DIVERGED_ITS) return std::nullopt;
   double top = 0;
   double bottom = 0;
