@@ -61,7 +61,8 @@ def test_a_block_rests_where_the_barriers_pressure_is_its_weight(pliant, dimensi
     heights = track(pliant.folder / "out", "slab")[:, :, dimension - 1]
     s = heights[-1, heights[0] < heights[0].mean()].mean() / distance
     pressure = young * (2 * (s - 1) * np.log(s) + (s - 1) ** 2 / s)
-    assert pressure == pytest.approx(1000 * G * height, rel=0.02)
+    share = 1 + (dimension - 1) * height / 0.2  # the rim's nodes also stand for half of the sides
+    assert pressure * share == pytest.approx(1000 * G * height, rel=0.02)
 
     rows, weight = history(pliant.folder / "out"), summary["mass"] * G
     assert rows["min_gap"][-1] == pytest.approx(heights[-1].min(), rel=1e-6)
