@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "material/hessian_kind.hpp"
 #include "parallel/comm.hpp"
 
 namespace pliant {
@@ -30,6 +31,14 @@ class Block {
 
   // Not collective. Starts the Hessian at x from zero, for the terms to add to.
   virtual void clear_hessian(ConstVectorView x) = 0;
+
+  // Not collective. A block whose Hessian is dear may keep that of each kind, and start from it at
+  // any x within `reach` of the one that it was made for. False if the terms have to add theirs.
+  virtual void keep_hessian(ConstVectorView /*x*/, Hessian /*kind*/) {}
+  virtual bool recall_hessian(ConstVectorView /*x*/, Hessian /*kind*/, double /*reach*/) {
+    return false;
+  }
+  virtual void drop_kept_hessians() {}
 
   // Solves H d = −g for the free unknowns, to a relative `tolerance` in the energy norm. On entry
   // d is the motion of the held unknowns, and zero elsewhere. False if H is not positive definite.

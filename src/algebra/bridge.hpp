@@ -24,7 +24,7 @@ class Bridge {
 
   // As a term's, and at most `limit`.
   virtual double safe_step(const Vector& x, const Vector& d, double limit) = 0;
-  virtual bool refresh(const Vector& x) = 0;
+  virtual bool refresh(const Vector& x, bool others_changed) = 0;
   // Whether what it holds frozen is likely to change, so that solving exactly would be a waste.
   virtual bool is_provisional() const = 0;
 };

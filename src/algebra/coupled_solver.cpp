@@ -3,7 +3,7 @@
 namespace pliant {
 namespace {
 
-const double kRenewalCost = getenv("RENEW") ? atof(getenv("RENEW")) : 15;  // in iterations
+constexpr double kRenewalCost = 15;  // in iterations
 constexpr double kMostCoupledIterations = 2000;
 
 }  // namespace

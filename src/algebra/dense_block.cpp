@@ -26,6 +26,14 @@ void DenseBlock::clear_hessian(ConstVectorView /*x*/) {
   summed_.reset();
 }
 
+bool DenseBlock::recall_hessian(ConstVectorView x, Hessian kind, double reach) {
+  const auto kept = kept_.find(kind);
+  if (kept == kept_.end() || (x - kept->second.first).norm() > reach) return false;
+  stacked_ = kept->second.second;
+  summed_.reset();
+  return true;
+}
+
 const Matrix& DenseBlock::summed_hessian() {
   if (summed_) return *summed_;
   comm().sum_onto_root(std::span(stacked_.data(), stacked_.size()));

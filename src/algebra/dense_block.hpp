@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "algebra/block.hpp"
@@ -20,6 +21,9 @@ class DenseBlock : public Block {
   void complete(VectorView shares) const override;
   void spread(VectorView x) const override;
   void clear_hessian(ConstVectorView x) override;
+  void keep_hessian(ConstVectorView x, Hessian kind) override { kept_[kind] = {x, stacked_}; }
+  bool recall_hessian(ConstVectorView x, Hessian kind, double reach) override;
+  void drop_kept_hessians() override { kept_.clear(); }
   bool solve(ConstVectorView gradient, double tolerance, VectorView d) override;
   bool solve_again(ConstVectorView gradient, double tolerance, VectorView d) override;
   bool solves_again_cheaply() const override { return true; }
@@ -37,6 +41,7 @@ class DenseBlock : public Block {
 
   std::vector<std::array<int, 2>> axis_pairs_;
   Matrix stacked_;
+  std::map<Hessian, std::pair<Vector, Matrix>> kept_;
   std::optional<Matrix> summed_;
   std::vector<Index> factored_;  // the free unknowns, at the last factorization
   Matrix factor_;                // of the last solve, on the root; empty if that failed

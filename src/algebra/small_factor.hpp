@@ -12,11 +12,11 @@ namespace pliant {
 class SmallFactor {
  public:
   // Collective.
-  SmallFactor(const Layout& layout, int dimension, int home);
+  SmallFactor(const Layout& layout, const Graph& graph, int dimension, int home);
   ~SmallFactor();
 
   // Collective.
-  void collect_matrix(const Graph& graph, NodeMatrix& matrix);
+  void collect_matrix(NodeMatrix& matrix);
   void collect_load(ConstVectorView load);
   // Not collective. The answer is not a number if the matrix is not positive definite.
   void solve();
@@ -27,8 +27,10 @@ class SmallFactor {
   struct AtHome;
 
   const Layout& layout_;
+  const Graph& graph_;
   int dimension_;
   int home_;
+  std::vector<Index> places_;  // of the nodes, in the factor
   StarForest owned_, all_;
   Vector whole_;
   std::unique_ptr<AtHome> at_home_;

@@ -13,7 +13,7 @@ void SparseBlock::expect_inertia(int home) {
 // Contact between blocks takes tens of iterations whatever the preconditioner, so a soft body in a
 // short step does best with the cheapest: the inverses of its nodes' own blocks.
 void SparseBlock::choose_shortcut(bool may_be_diagonal) {
-  const int kDiagonalIterations = getenv("PLAIN") ? atoi(getenv("PLAIN")) : 100;
+  constexpr int kDiagonalIterations = 100;
   const bool is_small = total_size() <= (dimension() == 2 ? 20'000 : 3'000);
   among_others_ = is_small && method_ != LinearMethod::cg ? Shortcut::small_factor : Shortcut::none;
   if (may_be_diagonal &&
@@ -33,8 +33,8 @@ bool SparseBlock::prepare(Renewal renewal) {
 
   if (among_others_ == Shortcut::small_factor) {
     if (small_factor_ && renewal == Renewal::cheap) return true;
-    if (!small_factor_) small_factor_.emplace(nodes_.layout, dimension(), home_);
-    small_factor_->collect_matrix(nodes_.graph, matrix_);
+    if (!small_factor_) small_factor_.emplace(nodes_.layout, nodes_.graph, dimension(), home_);
+    small_factor_->collect_matrix(matrix_);
     return true;
   }
   Mat hessian = matrix_.assembled();

@@ -32,10 +32,7 @@ Reading take_reading(const Simulation& simulation) {
   reading.max_displacement = comm.max(reading.max_displacement);
   if (const ContactModel* model = simulation.contact()) {
     const Vector& x = simulation.state().x;
-    Vector gradient = Vector::Zero(x.size());
-    model->contact().evaluate(x, gradient);
-    reading.obstacles =
-        model->obstacles().loads(model->of_obstacles(x), model->of_obstacles(gradient));
+    reading.obstacles = model->obstacle_loads(x);
     reading.min_gap = model->contact().min_gap(x);
   }
   return reading;

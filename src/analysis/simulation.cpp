@@ -103,7 +103,7 @@ void Simulation::keep_momentum(double stiffness, Vector& x, Vector& gradient) {
     const Model& model = models_[b];
     const bool is_held =
         scene_.comm().any(std::ranges::count(model.space().block().held(), true) > 0);
-    if (model.basis() != nullptr || is_held || contact_) continue;
+    if (model.basis() != nullptr || is_held || scene_.can_touch_others()) continue;
     const auto by_node = [&](Vector& all) {
       auto mine = problem_.of_block(all, b);
       return Eigen::Map<Matrix>(mine.data(), scene_.dimension(), mine.size() / scene_.dimension());
@@ -149,7 +149,7 @@ NewtonResult Simulation::step_to(double time, bool wary) {
   for (size_t b = 0; b < models_.size(); ++b) models_[b].begin_step(of_body(state_.x, b));
   if (contact_) {
     const Timed timed(timings_.contact);
-    contact_->begin_step(state_.x, time - state_.time);
+    contact_->begin_step(state_.x, state_.time, time);
   }
   const TimeStep step(scene_.spec().time.integrator, state_, time);
   if (is_dynamic()) aim_inertia(step.coasting(), step.stiffness());

@@ -89,6 +89,7 @@ class Transient {
           "cells are inverted at t = {:.6g} (det F = {:.3g}); neo_hookean would not let them",
           time(), reading.min_det_f));
     }
+    last_gap_ = reading.min_gap.value_or(0);
     reading.min_det_f = std::min(reading.min_det_f, summary_.last.min_det_f);
     if (summary_.last.min_gap) reading.min_gap = std::min(reading.min_gap, summary_.last.min_gap);
     summary_.last = std::move(reading);
@@ -107,7 +108,7 @@ class Transient {
   std::pair<std::string, std::string> diagnose(const NewtonResult& result) const {
     const Scene& scene = simulation_.scene();
     if (simulation_.contact() != nullptr &&
-        (!result.has_arrived || summary_.last.min_gap < 0.01 * scene.contact_distance())) {
+        (!result.has_arrived || last_gap_ < 0.01 * scene.contact_distance())) {
       return {"an obstacle or a fix crushes a body, or drives it into another",
               "the frames up to there are kept; stop that motion earlier, or push the obstacle by "
               "a `force`"};
@@ -139,6 +140,7 @@ class Transient {
   double longest_;
   double length_;
   double last_frame_time_ = 0;
+  double last_gap_ = 0;
   double unstable_by_ =
       std::numeric_limits<double>::infinity();  // shorter steps may then bend smoothly
 };

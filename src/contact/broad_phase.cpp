@@ -64,14 +64,12 @@ bool BroadPhase::can_touch(int part, int other) const {
   return a.is_rigid != b.is_rigid || (!a.is_rigid && settings_.between_bodies);
 }
 
-bool BroadPhase::cover(const Vector& x, const Vector& d) {
+void BroadPhase::cover(const Vector& x, const Vector& d) {
   owned_.get_positions(x, now_.start);
   owned_.get_displacements(d, now_.motion);
-  const bool is_covered = !covered_.start.empty() && stays_covered();
-  if (!is_covered) return gather(), true;
+  if (covered_.start.empty() || !stays_covered()) return gather();
   paired_.fetch(now_.start);
   paired_.fetch(now_.motion);
-  return false;
 }
 
 // The pairs hold wherever all vertices are within their margins of one moment of the covered path.
@@ -254,7 +252,10 @@ void BroadPhase::keep_if_near(Pair pair) {
   if (!comes_near()) return;
   if (first == second) {  // close neighbours must not push each other apart at rest
     const double at_rest = closest(pair, corners_of(pair, surface_.rest())).gap;
-    if (at_rest < 1e-6 * std::min(pair.reach, surface_.parts()[first].spacing)) return;
+    if (at_rest < 1e-6 * std::min(pair.reach, surface_.parts()[first].spacing)) {
+      closed_crack_ = surface_.rest()[pair.vertices[0]];
+      return;
+    }
     if (at_rest < 2 * pair.reach) {
       pair.reach = at_rest / 2;
       if (!comes_near()) return;

@@ -12,8 +12,8 @@ class BroadPhase {
  public:
   BroadPhase(const ContactSurface& surface, const ContactSettings& settings);
 
-  // Makes the pairs hold for the motion from x to x + d. True if they had to be gathered anew.
-  bool cover(const Vector& x, const Vector& d);
+  // Makes the pairs hold for the motion from x to x + d.
+  void cover(const Vector& x, const Vector& d);
 
   // Those of one vertex that count it once follow each other.
   std::span<const Pair> pairs() const { return pairs_; }
@@ -21,6 +21,8 @@ class BroadPhase {
   // Of those vertices, in the last motion.
   std::span<const Vec3> positions() const { return now_.start; }
   std::span<const Vec3> motions() const { return now_.motion; }
+
+  const std::optional<Vec3>& closed_crack() const { return closed_crack_; }
 
  private:
   struct Path {
@@ -49,6 +51,7 @@ class BroadPhase {
   Vec3 origin_ = Vec3::Zero();
   std::vector<MovingBox> boxes_;  // by vertex
   std::vector<Pair> pairs_;
+  std::optional<Vec3> closed_crack_;
 };
 
 }  // namespace pliant

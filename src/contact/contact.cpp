@@ -3,7 +3,7 @@
 namespace pliant {
 namespace {
 
-constexpr double kShareOfGapKept = 0.1;
+constexpr double kShareOfGapKept = 0.25;
 constexpr double kPressedCloseness = 0.01;
 constexpr double kMostStiffening = 1e4;
 constexpr int kMostFrictionRounds = 20;
@@ -31,12 +31,13 @@ std::span<const Touch> Contact::touches(const Vector& x) {
   return touches_;
 }
 
-void Contact::begin_step(const Vector& x, double duration) {
+void Contact::begin_step(const Vector& x, double duration, std::vector<Vec3> spins) {
   if (!friction_.is_on()) return;
   safe_step(x, Vector::Zero(x.size()), 1);
-  friction_.begin_step(x, settings_.creep * duration);
+  friction_.begin_step(x, settings_.creep * duration, std::move(spins));
+  is_friction_settled_ = false;
   friction_.freeze(touches(x), state(), x);
-  friction_rounds_left_ = getenv("ROUNDS") ? atoi(getenv("ROUNDS")) : kMostFrictionRounds;
+  friction_rounds_left_ = kMostFrictionRounds;
 }
 
 double Contact::add_barrier_forces(const Vector& x) {
@@ -98,7 +99,7 @@ double Contact::safe_step(const Vector& x, const Vector& d, double limit) {
   return share * limit;
 }
 
-bool Contact::refresh(const Vector& x) {
+bool Contact::refresh(const Vector& x, bool others_changed) {
   const Comm& comm = surface_.comm();
   // A barrier that is pressed this far is too soft for the load, and slows Newton down.
   const bool is_pressed = std::ranges::any_of(
@@ -107,12 +108,9 @@ bool Contact::refresh(const Vector& x) {
     stiffening_ *= 2;
     return true;
   }
-  if (friction_rounds_left_ == 0) return false;
-  const double change = friction_.freeze(touches_, state(), x);
-  if (getenv("TRACE") && comm.is_root()) fprintf(stderr, "   friction change %g\n", change);
-  friction_rounds_left_ = change < (getenv("SETTLED") ? atof(getenv("SETTLED")) : kSettledFriction)
-                              ? 0
-                              : friction_rounds_left_ - 1;
+  if (friction_rounds_left_ == 0 || (is_friction_settled_ && !others_changed)) return false;
+  is_friction_settled_ = friction_.freeze(touches_, state(), x) < kSettledFriction;
+  friction_rounds_left_ -= others_changed && is_friction_settled_ ? 0 : 1;
   return true;
 }
 

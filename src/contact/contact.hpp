@@ -23,8 +23,8 @@ class Contact : public Bridge {
  public:
   Contact(const ContactSurface& surface, const ContactSettings& settings);
 
-  // From the state x.
-  void begin_step(const Vector& x, double duration);
+  // From the state x. `spins` are the rotation vectors of the round parts in this step.
+  void begin_step(const Vector& x, double duration, std::vector<Vec3> spins = {});
 
   double evaluate(const Vector& x, Vector& gradient) override;
 
@@ -34,10 +34,16 @@ class Contact : public Bridge {
   }
   bool couples() const override { return hessian_.couples(); }
   double safe_step(const Vector& x, const Vector& d, double limit) override;
-  bool refresh(const Vector& x) override;
-  bool is_provisional() const override { return friction_rounds_left_ > 0; }
+  bool refresh(const Vector& x, bool others_changed) override;
+  bool is_provisional() const override {
+    return friction_rounds_left_ > 0 && !is_friction_settled_;
+  }
 
   ContactForces forces(const Vector& x);
+  // For each part, this rank's share of the moment that friction has about a round one's core.
+  std::vector<Vec3> rolling_moments(const Vector& x) { return friction_.rolling_moments(x); }
+  // A place of this rank's where a body touches itself at rest, and so cannot be kept apart.
+  const std::optional<Vec3>& closed_crack() const { return broad_phase_.closed_crack(); }
   // This rank's.
   std::span<const Touch> touches(const Vector& x);
   // To any plane, or else within reach; the contact distance if there is neither.
@@ -56,6 +62,7 @@ class Contact : public Bridge {
   Springs hessian_;
   double stiffening_ = 1;
   int friction_rounds_left_ = 0;
+  bool is_friction_settled_ = true;
   std::vector<Pair> near_;  // the pairs that may be within reach on the safe step
   std::vector<Touch> touches_;
   std::vector<Vec3> positions_, forces_;

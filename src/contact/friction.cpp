@@ -17,13 +17,15 @@ double Friction::coefficient(const Pair& pair) const {
       .friction.value_or(surface_.part_of(pair.vertices[3]).friction.value_or(coefficient_));
 }
 
-void Friction::begin_step(Vector origin, double stuck) {
+void Friction::begin_step(Vector origin, double stuck, std::vector<Vec3> spins) {
+  spins_ = std::move(spins);
+  spins_.resize(surface_.parts().size(), Vec3::Zero());
   origin_ = std::move(origin);
   stuck_ = stuck;
   grips_.clear();
 }
 
-Vec3 Friction::slip_of(const Grip& grip) const {
+Vec3 Friction::sliding_of(const Grip& grip) const {
   Vec3 u = Vec3::Zero();
   for (int k = 0; k < 4; ++k) u += grip.weights[k] * motions_[grip.vertices[k]];
   return u - u.dot(grip.normal) * grip.normal;
@@ -43,6 +45,17 @@ double Friction::add_gradient(const Vector& x, std::span<Vec3> gradient) {
   return energy;
 }
 
+std::vector<Vec3> Friction::rolling_moments(const Vector& x) {
+  std::vector<Vec3> moments(surface_.parts().size(), Vec3::Zero());
+  if (has_begun()) vertices_.get_displacements(x - origin_, motions_);
+  for (const Grip& grip : grips_) {
+    const Vec3 slip = slip_of(grip);
+    moments[grip.round_part] += surface_.parts()[grip.round_part].radius * grip.limit *
+                                secant(slip.norm()) * slip.cross(grip.normal);
+  }
+  return moments;
+}
+
 double Friction::freeze(std::span<const Touch> touches, const SurfaceState& state,
                         const Vector& x) {
   add_gradient(x, forces_);
@@ -55,8 +68,12 @@ double Friction::freeze(std::span<const Touch> touches, const SurfaceState& stat
   for (const Touch& touch : touches) {
     const double limit = coefficient(touch.pair) * normal_force(touch, state);
     if (limit <= 0) continue;
-    grips_.push_back({touch.pair.vertices, touch.at.weights, touch.at.normal, limit, Vec3::Zero(),
-                      Vec3::Zero(), Mat3::Zero()});
+    const auto& vertices = touch.pair.vertices;
+    const int round =
+        surface_.vertices()[vertices[surface_.part_of(vertices[0]).radius > 0 ? 0 : 3]].part;
+    const Vec3 rolling = touch.pair.thickness * touch.at.normal.cross(spins_[round]);
+    grips_.push_back({vertices, touch.at.weights, touch.at.normal, limit, round, rolling,
+                      Vec3::Zero(), Vec3::Zero(), Mat3::Zero()});
     sums[0] += limit;
   }
   vertices_ = VertexSet::of(surface_, grips_);
@@ -83,9 +100,8 @@ void Friction::add_hessian(const Vector& x, Springs& hessian) {
     grip.slip = slip_of(grip);
     const double y = grip.slip.norm();
     const Vec3 along = y > 0 ? Vec3(grip.slip / y) : Vec3::Zero();
-    const Mat3 softening = y < stuck_
-                               ? Mat3(y / (stuck_ * stuck_) * along * along.transpose())
-                               : Mat3((getenv("NOPD") ? along : grip.pull) * along.transpose() / y);
+    const Mat3 softening = y < stuck_ ? Mat3(y / (stuck_ * stuck_) * along * along.transpose())
+                                      : Mat3(grip.pull * along.transpose() / y);
     grip.slope = secant(y) * (Mat3::Identity() - grip.normal * grip.normal.transpose()) -
                  (softening + softening.transpose()) / 2;
     hessian.springs.push_back({grip.vertices, grip.weights, grip.limit * grip.slope});
@@ -97,7 +113,7 @@ void Friction::expect(const Vector& d) {
   if (!std::exchange(has_hessian_, false)) return;
   vertices_.get_displacements(d, motions_);
   for (Grip& grip : grips_) {
-    const Vec3 change = slip_of(grip);
+    const Vec3 change = sliding_of(grip);
     const Vec3 pull = secant(grip.slip.norm()) * grip.slip + grip.slope * change;
     const bool turns_back = grip.slip.dot(grip.slip + change) < 0 && pull.squaredNorm() > 0.98;
     grip.pull = turns_back ? Vec3::Zero() : Vec3(pull / std::max(1.0, pull.norm()));

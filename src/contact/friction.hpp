@@ -14,7 +14,8 @@ class Friction {
   bool is_on() const { return is_on_; }
 
   // Slip is measured from `origin`; below `stuck` it is elastic.
-  void begin_step(Vector origin, double stuck);
+  // `spins` turn the surfaces of round parts about their cores.
+  void begin_step(Vector origin, double stuck, std::vector<Vec3> spins);
   // Returns by how much that changes the forces at x, against the largest that they could be.
   double freeze(std::span<const Touch> touches, const SurfaceState& state, const Vector& x);
 
@@ -22,6 +23,7 @@ class Friction {
   const VertexSet& vertices() const { return vertices_; }
   // By vertex. Returns the energy.
   double add_gradient(const Vector& x, std::span<Vec3> gradient);
+  std::vector<Vec3> rolling_moments(const Vector& x);
   void add_hessian(const Vector& x, Springs& hessian);
   // Learns from the Newton direction of the last Hessian.
   void expect(const Vector& d);
@@ -31,14 +33,17 @@ class Friction {
     std::array<Index, 4> vertices;
     std::array<double, 4> weights;
     Vec3 normal;
-    double limit;  // μ N
-    Vec3 pull;     // the force over its limit, as the last Newton step foresaw it
-    Vec3 slip;     // at the last Hessian
-    Mat3 slope;    // of the pull, there
+    double limit;    // μ N
+    int round_part;  // or any, if there is none
+    Vec3 rolling;    // what its spin adds to the slip
+    Vec3 pull;       // the force over its limit, as the last Newton step foresaw it
+    Vec3 slip;       // at the last Hessian
+    Mat3 slope;      // of the pull, there
   };
 
   double coefficient(const Pair& pair) const;
-  Vec3 slip_of(const Grip& grip) const;
+  Vec3 sliding_of(const Grip& grip) const;  // by `motions_`
+  Vec3 slip_of(const Grip& grip) const { return sliding_of(grip) + grip.rolling; }
   double secant(double slip) const {
     return slip < stuck_ ? (2 - slip / stuck_) / stuck_ : 1 / slip;
   }
@@ -47,6 +52,7 @@ class Friction {
   double coefficient_;
   bool is_on_;
   Vector origin_;
+  std::vector<Vec3> spins_;
   double stuck_ = 0;
   std::vector<Grip> grips_;
   VertexSet vertices_;

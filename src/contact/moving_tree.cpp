@@ -16,8 +16,7 @@ MovingBox MovingBox::around(const Vec3& start, const Vec3& end, double radius) {
   return box;
 }
 
-MovingTree::MovingTree(std::span<const Index> items, std::span<const Vec3> places)
-    : items_(items.begin(), items.end()) {
+MovingTree::MovingTree(std::span<const Index> items, std::span<const Vec3> places) {
   std::vector<Placed> placed;
   placed.reserve(items.size());
   for (size_t k = 0; k < items.size(); ++k) placed.push_back({places[k], items[k]});

@@ -37,8 +37,6 @@ class MovingTree {
   // `places` say where the items are, about.
   MovingTree(std::span<const Index> items, std::span<const Vec3> places);
 
-  std::span<const Index> items() const { return items_; }
-
   template <class BoxOf>
   void fit(BoxOf box_of) {
     for (auto n = static_cast<Index>(nodes_.size()) - 1; n >= 0; --n) {
@@ -98,7 +96,6 @@ class MovingTree {
     }
   }
 
-  std::vector<Index> items_;
   std::vector<Link> nodes_;
   std::vector<MovingBox> boxes_;
 };

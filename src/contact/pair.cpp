@@ -110,7 +110,7 @@ double time_to_close(const Pair& pair, const Corners& at, const Corners& motion,
   constexpr int kMostAdvances = 60;
   if (start.gap <= least) return 0;
   if (pair.is_plane) return time_to_plane(pair, at, motion, least / start.gap, limit);
-  const double near_enough = least + 0.02 * (start.gap - least);
+  const double near_enough = least + std::min(0.02 * (start.gap - least), 0.2 * least);
   Corners now = at;
   double time = 0;
   for (int advances = 0; advances < kMostAdvances && start.gap > near_enough; ++advances) {

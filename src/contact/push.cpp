@@ -24,7 +24,6 @@ double Push::goal_from(double travelled) const {
 }
 
 void Push::begin_step(ConstVectorView x) {
-  constexpr int kMostMoves = 30;
   goal_ = goal_from(x[unknown_]);
   moves_left_ = kMostMoves;
 }

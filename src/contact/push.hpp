@@ -8,6 +8,7 @@ namespace pliant {
 // it, so a weak spring ties it to an anchor, which follows it between solves and ends up slack.
 class Push : public Term {
  public:
+  static constexpr int kMostMoves = 50;  // of the anchor, in a step
   struct Travel {
     double least, most;
     double stride;  // how far the force stretches the spring

@@ -40,11 +40,11 @@ void RigidBlock::precondition(ConstVectorView residual, VectorView result) {
   for (Index i = 0; i < size(); ++i) result[i] = held()[i] ? 0 : residual[i] / diagonal_[i];
 }
 
-RigidPoints::RigidPoints(std::vector<Vec3> rest, const Vec3& axis)
-    : rest_(std::move(rest)), axis_(axis) {
+RigidPoints::RigidPoints(const Collider& collider, const Vec3& axis)
+    : rest_(collider.vertices), axis_(axis) {
   const Bounds bounds = bounds_of(rest_);
   centre_ = bounds.center();
-  size_ = bounds.sizes().isZero(0) ? 1 : bounds.sizes().norm();
+  size_ = bounds.sizes().norm() + collider.radius;
 }
 
 Eigen::Vector4d RigidPoints::functions(const Vec3& rest) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "algebra/term.hpp"
+#include "geometry/collider.hpp"
 #include "space/space.hpp"
 
 namespace pliant {
@@ -36,7 +37,7 @@ class RigidBlock : public Block {
 // Points of one obstacle, as they move with its run of those unknowns.
 class RigidPoints : public Points {
  public:
-  RigidPoints(std::vector<Vec3> rest, const Vec3& axis);
+  RigidPoints(const Collider& collider, const Vec3& axis);
 
   // All but the travel.
   Eigen::Vector<double, RigidBlock::kTravel> unknowns_of(const Eigen::Isometry3d& pose) const;

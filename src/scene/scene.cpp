@@ -47,6 +47,8 @@ Scene::Scene(const Comm& comm, const Case& spec, Progress& progress) : comm_(com
     check_fields(*body);
   }
   if (spec.contact.is_on) set_up_contact();
+  if (spec.modes.is_linear && bodies_.size() > 1)
+    progress.say("bodies that move in their linear modes do not collide");
   for (const auto& body : bodies_) warn_of_locking(*body, progress);
 }
 
@@ -61,7 +63,7 @@ void Scene::set_up_contact() {
       obstacle.force(share * spec_.time.end);
     }
   }
-  require_apart(*this);
+  core_depth_ = require_apart(*this);
 }
 
 // Contact can hold a body, if something in the scene is held.

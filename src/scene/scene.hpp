@@ -20,6 +20,11 @@ class Scene {
   bool touches_itself(const Body& body) const;
   // Whether a static run leaves it to contact to hold the body.
   bool is_loose(size_t body) const { return is_loose_[body]; }
+  bool can_touch_others() const {
+    return !obstacles_.empty() || (bodies_.size() > 1 && spec_.contact.bodies);
+  }
+  // By which the colliders can be drawn in, so that those which touch are apart.
+  double core_depth() const { return core_depth_; }
   double contact_distance() const;
   double creep() const;  // the speed below which friction sticks
   double smallest_size() const;
@@ -41,6 +46,7 @@ class Scene {
   std::vector<Obstacle> obstacles_;
   std::vector<BodyCollider> colliders_;
   std::vector<bool> is_loose_;
+  double core_depth_ = 0;
 };
 
 }  // namespace pliant

@@ -13,6 +13,7 @@ class Newton {
       : problem_(problem), settings_(settings), x_(x) {}
 
   NewtonResult run(const Vector& guess) {
+    problem_.begin_solve();
     const double safe = problem_.safe_step(x_, guess);
     x_ += (safe == 1 ? 1 : safe / 2) * guess;
     now_ = problem_.evaluate(x_);
@@ -52,7 +53,7 @@ class Newton {
   }
 
   double goal() const {
-    const double kRough = getenv("ROUGH") ? atof(getenv("ROUGH")) : 1e-2;
+    constexpr double kRough = 1e-2;
     return problem_.is_provisional() ? std::max(settings_.tolerance, kRough) : settings_.tolerance;
   }
 
@@ -114,12 +115,6 @@ class Newton {
       const double change = is_noise ? step * (slope + problem_.dot(there.gradient, d)) / 2 : rise;
       const bool descends = !has_arrived || change <= 1e-4 * step * slope;
       if (std::isfinite(rise) && (descends || (may_leap && step == 1 && !is_noise))) {
-        if (getenv("TRACE") && problem_.comm().is_root())
-          fprintf(stderr,
-                  "it %d arrived %d proj %d step %.3g (trial %d) %s imb %.3g |d| %.3g lin %ld\n",
-                  result_.iterations, has_arrived, is_projected_, step, trial,
-                  descends ? "" : "LEAP", there.imbalance, d.cwiseAbs().maxCoeff(),
-                  problem_.linear_iterations());
         if (!descends) leap_ = {x_, d, now_.value, result_.iterations};
         accept(std::move(next), std::move(there));
         return true;
@@ -169,7 +164,7 @@ class Newton {
   NewtonResult result_;
   double last_imbalance_ = 0;
   bool is_projected_ = false;
-  bool may_leap_ = !getenv("NOLEAP");
+  bool may_leap_ = true;
   std::optional<Leap> leap_;
 };
 

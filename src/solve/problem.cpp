@@ -3,7 +3,7 @@
 namespace pliant {
 
 void Problem::add(Block& block, double length) {
-  parts_.push_back({&block, size()});
+  parts_.push_back({&block, size(), length});
   coupled_.add(block, size());
   targets_ = Vector::Zero(size() + block.size());
   length_ = std::min(length_, length);
@@ -13,7 +13,7 @@ void Problem::add(Term& term) { parts_.back().terms.push_back(&term); }
 
 Vector Problem::remaining_motion(const Vector& x) const {
   Vector motion = targets_ - x;
-  for (const auto& [block, offset, terms] : parts_) {
+  for (const auto& [block, offset, length, terms] : parts_) {
     for (Index i = 0; i < block->size(); ++i) {
       if (!block->held()[i]) motion[offset + i] = 0;
     }
@@ -44,7 +44,7 @@ Evaluation Problem::evaluate(const Vector& x) const {
   }
   const Timed timed(timings_.assemble);
   for (Index b = 0; b < std::ssize(parts_); ++b) {
-    const auto& [block, offset, terms] = parts_[b];
+    const auto& [block, offset, length, terms] = parts_[b];
     auto gradient = of_block(at.gradient, b);
     if (bridge_ != nullptr) block->complete(gradient);
     sums(1, b) = gradient.squaredNorm();
@@ -90,14 +90,22 @@ bool Problem::refresh(const Vector& x) {
     for (Term* term : parts_[b].terms) changed |= term->refresh(of_block(x, b));
   }
   const Timed timed(timings_.contact);
-  return (bridge_ != nullptr && bridge_->refresh(x)) || changed;
+  return (bridge_ != nullptr && bridge_->refresh(x, changed)) || changed;
+}
+
+void Problem::begin_solve() {
+  for (const Part& part : parts_) part.block->drop_kept_hessians();
 }
 
 void Problem::assemble(const Vector& x, Hessian kind) {
   for (size_t b = 0; b < parts_.size(); ++b) {
     const Timed timed(timings_.assemble);
-    parts_[b].block->clear_hessian(of_block(x, b));
-    for (const Term* term : parts_[b].terms) term->add_hessian(of_block(x, b), kind);
+    const auto& [block, offset, length, terms] = parts_[b];
+    // In a crowd most bodies have settled while Newton still works on a few contacts.
+    if (solves_together_ && block->recall_hessian(of_block(x, b), kind, 5e-4 * length)) continue;
+    block->clear_hessian(of_block(x, b));
+    for (const Term* term : terms) term->add_hessian(of_block(x, b), kind);
+    if (solves_together_) block->keep_hessian(of_block(x, b), kind);
   }
   const Timed timed(timings_.contact);
   if (bridge_ != nullptr) bridge_->add_hessian(x, kind);

@@ -50,6 +50,7 @@ class Problem {
   Vector remaining_motion(const Vector& x) const;
   Vector advanced(const Vector& x, double step, const Vector& d) const;
 
+  void begin_solve();  // the terms have changed
   Evaluation evaluate(const Vector& x) const;
   double safe_step(const Vector& x, const Vector& d);
   bool refresh(const Vector& x);
@@ -72,6 +73,7 @@ class Problem {
   struct Part {
     Block* block;
     Index offset;
+    double length;
     std::vector<Term*> terms;
   };
 

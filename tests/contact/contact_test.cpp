@@ -129,7 +129,7 @@ TEST_P(ContactIn, MatchesFiniteDifferences) {
     const Vector d = parts.noise(seed + 20, 1);
     contact.begin_step(start, 1);
     ASSERT_EQ(parts.comm.min(contact.safe_step(x, 1e-3 * d, 1)), 1);
-    contact.refresh(x);
+    contact.refresh(x, false);
     const double h = 1e-7;
     const test::Sum ahead = parts.sum(contact, x + h * d);
     const test::Sum behind = parts.sum(contact, x - h * d);

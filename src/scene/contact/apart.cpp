@@ -39,9 +39,7 @@ void require_outside(const Body& body, const Collider& core, const Obstacle& obs
       fmt::format("the body spans {}; move them apart. They may touch", describe(body.bounds)));
 }
 
-}  // namespace
-
-void require_apart(const Scene& scene) {
+void require_cores_apart(const Scene& scene, double depth) {
   const auto bodies = scene.bodies();
   std::vector<Collider> cores;
   for (size_t b = 0; b < bodies.size(); ++b) {
@@ -49,13 +47,9 @@ void require_apart(const Scene& scene) {
     Collider& core = cores.emplace_back(scene.spec().needs_collider ? scene.colliders()[b].collider
                                                                     : Collider());
     for (size_t k = 0; const Vec3& inward : inward_offsets(core))
-      core.vertices[k++] += scene.contact_distance() * inward;
+      core.vertices[k++] += depth * inward;
     for (const Obstacle& obstacle : scene.obstacles()) {
-      if (obstacle.collider().is_plane) {
-        require_above(body, obstacle, scene.contact_distance());
-      } else {
-        require_outside(body, core, obstacle);
-      }
+      if (!obstacle.collider().is_plane) require_outside(body, core, obstacle);
     }
     for (size_t other = 0; other < b && scene.spec().contact.bodies; ++other) {
       const auto point = find_overlap(core, cores[other]);
@@ -66,6 +60,25 @@ void require_apart(const Scene& scene) {
                       body.spec.name, describe(*point)),
           "move them apart; they may touch. To let bodies pass through each other, set "
           "contact.bodies = false");
+    }
+  }
+}
+
+}  // namespace
+
+double require_apart(const Scene& scene) {
+  for (const Obstacle& obstacle : scene.obstacles()) {
+    for (size_t b = 0; b < scene.bodies().size() && obstacle.collider().is_plane; ++b)
+      require_above(*scene.bodies()[b], obstacle, scene.contact_distance());
+  }
+  // Drawn in too far, the surface of a thin part comes out on its other side.
+  for (int halvings = 0;; halvings += 3) {
+    const double depth = std::ldexp(scene.contact_distance(), -halvings);
+    try {
+      require_cores_apart(scene, depth);
+      return depth;
+    } catch (const InputError&) {
+      if (halvings >= 12) throw;
     }
   }
 }

@@ -43,7 +43,7 @@ std::vector<SurfacePoint> points_against_plane(const Body& body, const Obstacle&
   std::vector<bool> is_fixed(body.points.size());
   for (size_t f = 0; f < body.fixed_points.size(); ++f) {
     const FixSpec& fix = body.spec.fixes[f];
-    bool holds_normal = fix.during.is_always();
+    bool holds_normal = fix.during.is_always() && !plane.moves();
     for (int axis = 0; axis < 3; ++axis)
       holds_normal &= start.normal()[axis] == 0 || fix.axes.find("xyz"[axis]) != std::string::npos;
     for (const Index point : body.fixed_points[f])

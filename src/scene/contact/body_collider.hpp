@@ -14,7 +14,7 @@ struct BodyCollider {
 // Collective.
 BodyCollider gather_collider(const Body& body);
 
-// The surface points of a body, less those that are fixed on a plane or in it.
+// The surface points of a body, less those that are fixed on a still plane or in it.
 std::vector<SurfacePoint> points_against_plane(const Body& body, const Obstacle& plane,
                                                double contact_distance);
 

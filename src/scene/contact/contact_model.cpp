@@ -59,9 +59,26 @@ void ContactModel::set_time(double time) {
   obstacles_.set_time(time, problem_.of_block(problem_.targets(), models_.size()));
 }
 
-void ContactModel::begin_step(const Vector& x, double duration) {
+void ContactModel::begin_step(const Vector& x, double from, double to) {
   obstacles_.begin_step(of_obstacles(x));
-  contact_->begin_step(x, duration);
+  std::vector<Vec3> spins(models_.size(), Vec3::Zero());
+  for (const Obstacle& obstacle : scene_.obstacles()) {
+    const Eigen::AngleAxisd turn(obstacle.pose(to).linear() *
+                                 obstacle.pose(from).linear().transpose());
+    spins.emplace_back(turn.angle() * turn.axis());
+  }
+  contact_->begin_step(x, to - from, std::move(spins));
+}
+
+std::vector<ObstacleModel::Load> ContactModel::obstacle_loads(const Vector& x) const {
+  Vector gradient = Vector::Zero(x.size());
+  contact_->evaluate(x, gradient);
+  std::vector<ObstacleModel::Load> loads =
+      obstacles_.loads(of_obstacles(x), of_obstacles(gradient));
+  std::vector<Vec3> rolling = contact_->rolling_moments(x);
+  scene_.comm().reduce(std::span(rolling[0].data(), 3 * rolling.size()), MPI_SUM);
+  for (size_t k = 0; k < loads.size(); ++k) loads[k].moment += rolling[models_.size() + k];
+  return loads;
 }
 
 Vector ContactModel::first_state(Progress& progress) {
@@ -69,6 +86,17 @@ Vector ContactModel::first_state(Progress& progress) {
   problem_.of_block(x, models_.size()) = of_obstacles(problem_.targets());
   part_touching_bodies(scene_, models_, obstacles_.block(), surface_, x, progress);
   obstacles_.begin_step(of_obstacles(x));
+
+  contact_->safe_step(x, Vector::Zero(x.size()), 1);
+  const auto& crack = contact_->closed_crack();
+  const std::vector<Vec3> cracks =
+      scene_.comm().concatenate(std::vector(crack ? 1 : 0, crack.value_or(Vec3::Zero())));
+  if (!cracks.empty()) {
+    progress.warn(
+        fmt::format("a body touches itself at rest, as at {}, and may pass through itself there; "
+                    "leave a gap, merge the nodes, or make its pieces separate bodies",
+                    describe(cracks[0])));
+  }
   return x;
 }
 

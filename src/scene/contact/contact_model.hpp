@@ -13,10 +13,12 @@ class ContactModel {
   ContactModel(const Scene& scene, std::deque<Model>& models, Problem& problem);
 
   void set_time(double time);
-  void begin_step(const Vector& x, double duration);
+  void begin_step(const Vector& x, double from, double to);
   // The obstacles in their first poses, and the bodies at rest, but that those which touch are
   // moved just apart.
   Vector first_state(Progress& progress);
+
+  std::vector<ObstacleModel::Load> obstacle_loads(const Vector& x) const;
 
   const ObstacleModel& obstacles() const { return obstacles_; }
   ConstVectorView of_obstacles(const Vector& all) const {

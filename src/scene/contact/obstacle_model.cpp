@@ -8,24 +8,30 @@ auto of_obstacle(Numbers& all, size_t obstacle) {
   return all.segment(obstacle * RigidBlock::kEach, RigidBlock::kEach);
 }
 
+Push::Travel travel_of(const Obstacle& obstacle, const Scene& scene) {
+  const PushSpec& push = *obstacle.spec().force;
+  const double beyond =
+      scene.bounds().extend(bounds_of(obstacle.collider().vertices)).sizes().norm();
+  const double least = std::max(push.least, -beyond);
+  const double most = std::min(push.most, beyond);
+  return {least, most,
+          std::max(0.25 * scene.smallest_size(), 2 * (most - least) / Push::kMostMoves)};
+}
+
 }  // namespace
 
 ObstacleModel::ObstacleModel(const Scene& scene)
     : scene_(scene), block_(scene.comm(), static_cast<Index>(scene.obstacles().size())) {
-  const double size = scene.smallest_size();
   for (Index first = 0; const Obstacle& obstacle : scene.obstacles()) {
     const auto& push = obstacle.spec().force;
-    points_.emplace_back(obstacle.collider().vertices, push ? push->axis : Vec3::Zero());
+    points_.emplace_back(obstacle.collider(), push ? push->axis : Vec3::Zero());
     if (push) {
-      const double strained =
-          1e-3 * scene.bodies()[0]->softest_modulus() * std::pow(size, scene.dimension() - 1);
-      const double beyond =
-          scene.bounds().extend(bounds_of(obstacle.collider().vertices)).sizes().norm();
+      const double gentle = 1e-6 * scene.bodies()[0]->softest_modulus() *
+                            std::pow(scene.smallest_size(), scene.dimension() - 1);
       pushes_.emplace_back(
           block_, first + RigidBlock::kTravel,
-          [&obstacle](double time) { return obstacle.force(time); }, 1e-3 * strained,
-          Push::Travel{std::isinf(push->least) ? -beyond : push->least,
-                       std::isinf(push->most) ? beyond : push->most, 0.25 * size});
+          [&obstacle](double time) { return obstacle.force(time); }, gentle,
+          travel_of(obstacle, scene));
     }
     first += RigidBlock::kEach;
   }

@@ -58,7 +58,7 @@ class Parting {
     for (size_t b = 0; b < scene_.bodies().size() && scene_.spec().needs_collider; ++b) {
       Index vertex = surface_.parts()[b].first_vertex;
       for (const Vec3& inward : inward_offsets(scene_.colliders()[b].collider))
-        drawn_.col(vertex++) = distance_ * inward;
+        drawn_.col(vertex++) = scene_.core_depth() * inward;
     }
     std::vector<Vec3> positions(surface_.size());
     VertexSet::of(surface_, surface_.plane_pairs()).get_positions(x_, positions);
@@ -106,7 +106,7 @@ class Parting {
     for (Index v = 0; v < surface_.size(); ++v) {
       if (closeness[v] >= kOpenCloseness || is_stuck_[v]) continue;
       has_held = is_stuck_[v] = true;
-      shares_[v] = 1;
+      shares_[v] = drawn_.col(v).isZero(0) ? 1 : std::max(1.0, distance_ / drawn_.col(v).norm());
     }
     return has_held;
   }
