@@ -403,3 +403,28 @@ def test_a_crushed_body_ends_the_run_and_keeps_its_frames(pliant, dimension, ran
     assert 0.4 <= summary["time"] <= 0.55
     assert summary["min_det_f"] > 0
     assert assert_apart(out).frames == finished_frames(out) >= 5
+
+
+@in_2d_and_3d
+@pytest.mark.parametrize("gap", [0, 2e-4])
+def test_a_plate_thinner_than_the_distance_may_start_on_a_box(pliant, dimension, gap):
+    plate = block("plate", (0, 0, gap), (1, 1, gap + 4e-4), (3, 3, 1), dimension, young=1e7)
+    table = {"name": "floor", "box": box(dimension, (-1, -1, -1), (2, 2, 0))}
+    summary = run_apart(pliant, scene([plate], [table], 0.05, 6, dimension))
+    assert_floor_carries_all(summary, dimension)
+
+
+def test_a_closed_crack_gets_a_warning(pliant):
+    points, cells = brick_mesh([0, 0.1], [0, 0.1], [0, 0.1])
+    stacked = np.vstack([points, points + (0, 0, 0.1)])
+    write_msh(pliant.folder / "two.msh", stacked, np.vstack([cells, np.add(cells, len(points))]))
+    summary = pliant.run(scene([body("two", file="two.msh")], [floor()], steps=1), ranks=2)
+    assert "touches itself" in summary["warnings"][0]
+
+
+def test_a_floor_cannot_rise_through_a_clamp(pliant):
+    post = block("post", (0, 0, 0), (0.1, 0.1, 0.3), (1, 1, 3), 2, fix=[{"on": "y < 1e-9"}])
+    lift = floor(2, motion={"displacement": [0, "t"]})
+    done = pliant.call("run", *pliant.case(scene([post], [lift], dimension=2)), "--out", "out")
+    assert done.returncode == 3
+    assert "crushes" in done.stderr

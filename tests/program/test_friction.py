@@ -125,3 +125,46 @@ def test_nodal_forces_balance_inertia_and_add_up_to_the_floors(pliant, ranks):
     # Friction acts across the gaps.
     moment = np.cross(both("points")[-1], forces[0] + forces[1]).sum(axis=0)
     assert moment == pytest.approx(exerted["moment"], abs=2 * DISTANCE * normal[2])
+
+
+@pytest.mark.parametrize("gap", [0.01, 1, 12])
+def test_a_finger_that_is_pushed_from_afar_arrives_and_grips(pliant, gap):
+    pad = block("pad", (0, 0, 0), (1, 1, 1), (4, 4, 4), 2, fix=[{"on": "y < 1e-9"}])
+    finger = {"name": "finger", "box": {"min": [-9, 1 + gap], "max": [9, 2 + gap]}}
+    finger["force"] = {"axis": [0.3, -1], "value": 1e4}
+    case = static_scene([pad], [finger], 1, 2, contact={"friction": 0.9})
+    along, down = pliant.run(case)["obstacles"]["finger"]["force"]
+    assert (0.3 * along - down) / np.hypot(0.3, 1) == pytest.approx(1e4, rel=1e-4)
+    assert 0.1 * -down < along < 0.9001 * -down
+
+
+@pytest.mark.parametrize("young, gap, ranks", [(1e6, 0, 1), (2e11, 1e-3, 2)])
+def test_contact_alone_holds_a_block_in_a_static_run(pliant, young, gap, ranks):
+    cube = block("cube", (0, 0, gap), (0.01, 0.01, 0.01 + gap), dimension=2, young=young)
+    contact = {"friction": 0.8, "distance": 1e-5}
+    case = scene([cube], [floor(2)], 1, 1, 2, contact, analysis="static", gravity=[2, -G])
+    summary = pliant.run(case, ranks=ranks)
+    weight = summary["mass"] * np.array([-2, G])
+    assert summary["obstacles"]["floor"]["force"] == pytest.approx(weight, rel=1e-3)
+
+    done = pliant.call("run", *pliant.case(case, "contact.friction=0.1"), "--out", "slid")
+    assert done.returncode == 3
+    assert "may not hold body 'cube'" in done.stderr
+
+
+@pytest.mark.parametrize("dimension", [2, 3])
+@pytest.mark.parametrize("sense", [1, -1])
+def test_a_spinning_ball_drags_a_pad_and_feels_the_moment(pliant, dimension, sense):
+    down = vector(dimension, 0, 0, "-0.01 * min(4 * t, 1)")
+    top = [{"name": "top", "on": f"{up(dimension)} > 0.29", "displacement": down}]
+    pad = block("pad", (0, 0, 0), (1, 1, 0.3), (5, 3, 1), dimension, fix=top)
+    centre = vector(dimension, 0.5, 0.5, -0.5)
+    spin = {"axis": [0, -1, 0] if dimension == 3 else [0, 0, 1], "center": centre}
+    ball = {"name": "ball", "sphere": {"center": centre, "radius": 0.5}}
+    ball["motion"] = {"rotate": spin | {"degrees": 30 * sense}}
+    summary = pliant.run(static_scene([pad], [ball], 4, dimension, contact={"friction": 0.5}))
+    ball, top = summary["obstacles"]["ball"], summary["reactions"]["top"]
+    assert ball["force"][0] == pytest.approx(-0.5 * sense * ball["force"][-1], rel=0.1)
+    # Friction's two forces are a gap apart.
+    scale = 2 * DISTANCE * abs(ball["force"][0])
+    assert ball["moment"] == pytest.approx(-np.array(top["moment"]), abs=scale)
