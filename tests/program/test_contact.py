@@ -53,16 +53,18 @@ def assert_floor_carries_all(summary, dimension=3):
 def test_a_block_rests_where_the_barriers_pressure_is_its_weight(pliant, dimension):
     young, height, distance = 1e5, 0.02, 0.01
     low, high = (0.1, 0.3, distance), (0.3, 0.5, distance + height)
-    slab = block("slab", low, high, (3, 3, 1), dimension, young=young, poisson=0)
+    slab = block("slab", low, high, (12, 12, 1), dimension, young=young, poisson=0)
     case = scene([slab], [floor(dimension)], dimension=dimension, contact={"distance": distance})
     summary = run_apart(pliant, case)
     assert_floor_carries_all(summary, dimension)
 
     heights = track(pliant.folder / "out", "slab")[:, :, dimension - 1]
-    s = heights[-1, heights[0] < heights[0].mean()].mean() / distance
+    # In the middle, for the rim's nodes also stand for some of the sides.
+    middle = track(pliant.folder / "out", "slab")[0, :, :dimension] - vector(dimension, 0.2, 0.4, 0)
+    s = heights[-1, np.linalg.norm(middle, axis=1).argmin()] / distance
     pressure = young * (2 * (s - 1) * np.log(s) + (s - 1) ** 2 / s)
-    share = 1 + (dimension - 1) * height / 0.2  # the rim's nodes also stand for half of the sides
-    assert pressure * share == pytest.approx(1000 * G * height, rel=0.02)
+
+    assert pressure == pytest.approx(1000 * G * height, rel=0.02)
 
     rows, weight = history(pliant.folder / "out"), summary["mass"] * G
     assert rows["min_gap"][-1] == pytest.approx(heights[-1].min(), rel=1e-6)
