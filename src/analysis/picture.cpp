@@ -139,6 +139,17 @@ void Pictures::fit_view(std::span<const size_t> frames) {
       view_.legend = field_.empty() ? "displacement" : field_;
     }
   }
+  // Obstacles are shown whole, unless they dwarf the bodies. A plane's two triangles do not count.
+  const double largest = 4 * view_.bounds.sizes().norm();
+  for (const size_t part : parts_) {
+    if (part < result_.body_count() || (outlines_[part].triangles.size() == 2 && !view_.flat))
+      continue;
+    for (const size_t frame : frames) {
+      const Bounds box = bounds_of(result_.positions(part, frame));
+      if (view_.bounds.isEmpty() || box.merged(view_.bounds).sizes().norm() < largest)
+        view_.bounds.extend(box);
+    }
+  }
   if (view_.legend.empty()) view_.low = view_.high = 0;
 }
 

@@ -36,6 +36,7 @@ void Contact::begin_step(const Vector& x, double duration, std::vector<Vec3> spi
   safe_step(x, Vector::Zero(x.size()), 1);
   friction_.begin_step(x, settings_.creep * duration, std::move(spins));
   is_friction_settled_ = false;
+  least_friction_change_ = 2;
   friction_.freeze(touches(x), state(), x);
   friction_rounds_left_ = kMostFrictionRounds;
 }
@@ -109,8 +110,12 @@ bool Contact::refresh(const Vector& x, bool others_changed) {
     return true;
   }
   if (friction_rounds_left_ == 0 || (is_friction_settled_ && !others_changed)) return false;
-  is_friction_settled_ = friction_.freeze(touches_, state(), x) < kSettledFriction;
-  friction_rounds_left_ -= others_changed && is_friction_settled_ ? 0 : 1;
+  const double change = friction_.freeze(touches_, state(), x);
+  is_friction_settled_ = change < kSettledFriction;
+  // A round that gains little counts for many: touches that come and go can make the rounds cycle.
+  const bool gains = others_changed || change < 0.7 * least_friction_change_;
+  friction_rounds_left_ = std::max(0, friction_rounds_left_ - (others_changed ? 0 : gains ? 1 : 6));
+  least_friction_change_ = others_changed ? 2 : std::min(least_friction_change_, change);
   return true;
 }
 

@@ -63,7 +63,8 @@ class Contact : public Bridge {
   double stiffening_ = 1;
   int friction_rounds_left_ = 0;
   bool is_friction_settled_ = true;
-  std::vector<Pair> near_;  // the pairs that may be within reach on the safe step
+  double least_friction_change_ = 2;  // in this step; a change is at most 1
+  std::vector<Pair> near_;            // the pairs that may be within reach on the safe step
   std::vector<Touch> touches_;
   std::vector<Vec3> positions_, forces_;
 };

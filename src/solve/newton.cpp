@@ -87,9 +87,11 @@ class Newton {
   }
 
   // A whole step of a large rotation stretches the body and raises the energy, yet the next few
-  // mend that much sooner than short steps get there. So such a leap is taken on probation.
+  // mend that much sooner than short steps get there. So such a leap is taken on probation,
+  // unless bodies are in contact, where leaps tend to cycle.
   bool advance(const Vector& d, bool has_arrived) {
-    if (!search(d, has_arrived, may_leap_ && !is_projected_ && !leap_)) return leap_ && retreat();
+    if (!search(d, has_arrived, may_leap_ && !is_projected_ && !leap_ && !problem_.has_contact()))
+      return leap_ && retreat();
     if (leap_ && now_.value < leap_->value) leap_.reset();
     return !leap_ || result_.iterations < leap_->iteration + kProbation || retreat();
   }
