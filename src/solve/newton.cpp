@@ -90,7 +90,7 @@ class Newton {
   // mend that much sooner than short steps get there. So such a leap is taken on probation,
   // unless bodies are in contact, where leaps tend to cycle.
   bool advance(const Vector& d, bool has_arrived) {
-    if (!search(d, has_arrived, may_leap_ && !is_projected_ && !leap_ && !problem_.has_contact()))
+    if (!search(d, has_arrived, may_leap_ && !is_projected_ && !leap_ && !problem_.is_bridged()))
       return leap_ && retreat();
     if (leap_ && now_.value < leap_->value) leap_.reset();
     return !leap_ || result_.iterations < leap_->iteration + kProbation || retreat();
@@ -108,6 +108,7 @@ class Newton {
   bool search(const Vector& d, bool has_arrived, bool may_leap) {
     const double slope = problem_.dot(now_.gradient, d);
     double step = problem_.safe_step(x_, d);
+    double rejected = 0;
     for (int trial = 0; trial < 30 && step > 0; ++trial) {
       Vector next = problem_.advanced(x_, step, d);
       Evaluation there = problem_.evaluate(next);
@@ -119,12 +120,26 @@ class Newton {
       if (std::isfinite(rise) && (descends || (may_leap && step == 1 && !is_noise))) {
         if (!descends) leap_ = {x_, d, now_.value, result_.iterations};
         accept(std::move(next), std::move(there));
+        if (rejected > 0 && has_arrived && !is_noise && problem_.is_bridged())
+          close_in(d, slope, rejected - step);
         return true;
       }
+      rejected = step;
       const double parabola = -slope * step / (2 * (change - slope * step));
       step *= std::isfinite(parabola) ? std::clamp(parabola, 0.25, 0.5) : 0.5;
     }
     return false;
+  }
+
+  // A barrier rises so suddenly that backtracking stops short of it, and the next Hessian would be
+  // as blind to it as the last. So this bisects the rejected `rest` until the slope has flattened.
+  void close_in(const Vector& d, double first_slope, double rest) {
+    for (int trial = 0; trial < 6 && problem_.dot(now_.gradient, d) < 0.5 * first_slope; ++trial) {
+      rest /= 2;
+      Vector next = x_ + rest * d;
+      Evaluation there = problem_.evaluate(next);
+      if (there.value < now_.value) accept(std::move(next), std::move(there));
+    }
   }
 
   // Slides down a direction of negative curvature for as long as the energy falls.

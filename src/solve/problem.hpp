@@ -54,7 +54,7 @@ class Problem {
   Evaluation evaluate(const Vector& x) const;
   double safe_step(const Vector& x, const Vector& d);
   bool refresh(const Vector& x);
-  bool has_contact() const { return bridge_ != nullptr && bridge_->couples(); }
+  bool is_bridged() const { return bridge_ != nullptr && bridge_->couples(); }
   bool is_provisional() const { return bridge_ != nullptr && bridge_->is_provisional(); }
   void assemble(const Vector& x, Hessian kind);
 
