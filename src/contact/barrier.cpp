@@ -25,21 +25,29 @@ struct Mollifier {
   }
 };
 
-// To first order in the angle between the edges.
+Mat3 crossing(const Vec3& a) {
+  return Mat3{{0, -a.z(), a.y()}, {a.z(), 0, -a.x()}, {-a.y(), a.x(), 0}};
+}
+
 void add_mollifier_hessian(const Touch& touch, const Mollifier& m, Hessian kind, Springs& hessian) {
-  const Vec3 along = m.u.normalized();
-  const double first = along.dot(m.v);
-  const double second = m.u.norm();
-  const Eigen::RowVector4d turn(-first, first, second, -second);
-  hessian.springs.push_back(
-      {touch.pair.vertices,
-       {turn[0], turn[1], turn[2], turn[3]},
-       2 * touch.energy() * m.slope * (Mat3::Identity() - along * along.transpose()),
-       false});
+  const Vec3 twist = m.u.cross(m.v);
+  Eigen::Matrix<double, 3, 12> twisting;  // ∂(u × v)
+  twisting << crossing(m.v), -crossing(m.v), -crossing(m.u), crossing(m.u);
+  const double pull = 2 * touch.energy() * m.slope;
+  auto& block = hessian.knots.emplace_back(Knot{touch.pair.vertices}).stiffness;
+  block = pull * twisting.transpose().lazyProduct(twisting);
   if (kind != Hessian::exact) return;
-  hessian.tilts.push_back({touch.pair.vertices, touch.at.weights, 2 * along.cross(m.u.cross(m.v)),
-                           touch.at.normal * turn, -touch.force() * m.slope,
-                           touch.energy() * m.curvature});
+
+  const Eigen::Vector<double, 12> by_c = 2 * twisting.transpose().lazyProduct(twist);
+  Eigen::Vector<double, 12> other = touch.energy() * m.curvature / 2 * by_c;
+  for (int k = 0; k < 4; ++k)
+    other.segment<3>(3 * k) -= touch.force() * m.slope * touch.at.weights[k] * touch.at.normal;
+  Eigen::Matrix<double, 12, 12> half = by_c.lazyProduct(other.transpose());
+  for (int i = 0; i < 2; ++i) {
+    for (int j = 0; j < 2; ++j)
+      half.block<3, 3>(3 * i, 6 + 3 * j) += (i == j ? -pull : pull) * crossing(twist);
+  }
+  block += half + half.transpose();
 }
 
 // The closest points slide along their features as the corners move. With orthonormal tangents e of

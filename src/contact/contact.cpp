@@ -77,6 +77,7 @@ ContactForces Contact::forces(const Vector& x) {
 void Contact::add_hessian(const Vector& x, Hessian kind) {
   hessian_.springs.clear();
   hessian_.tilts.clear();
+  hessian_.knots.clear();
   for (const Touch& touch : touches(x)) add_barrier_hessian(touch, state(), kind, hessian_);
   friction_.add_hessian(x, hessian_);
   hessian_.add_diagonal_to_bodies();

@@ -11,7 +11,7 @@ Springs::Springs(const ContactSurface& surface)
 
 // A firm spring from one vertex to a prescribed obstacle is all in D.
 bool Springs::joins_unknowns() const {
-  return std::ranges::any_of(springs, [&](const Spring& spring) {
+  return !knots.empty() || std::ranges::any_of(springs, [&](const Spring& spring) {
     int free = 0;
     for (int i = 0; i < 4; ++i) {
       const ContactPart& part = surface_.part_of(spring.vertices[i]);
@@ -22,7 +22,7 @@ bool Springs::joins_unknowns() const {
 }
 
 void Springs::add_diagonal_to_bodies() {
-  vertices_ = VertexSet::of(surface_, springs);  // each tilt has a spring's vertices
+  vertices_ = VertexSet::of(surface_, springs);  // each tilt and knot has a spring's vertices
   couples_ = surface_.comm().any(joins_unknowns());
   for (const auto& [vertices, weights, stiffness, is_firm] : springs) {
     for (int i = 0; i < 4 && is_firm; ++i) {
@@ -58,6 +58,12 @@ void Springs::add_rest_times(const Vector& v, Vector& product) {
       forces_[tilt.vertices[i]] +=
           tilt.cross * tilt.weights[i] * slope + tilt.slopes.col(i).dot(torque) * tilt.direction;
     }
+  }
+  for (const auto& [vertices, stiffness] : knots) {
+    Eigen::Vector<double, 12> force = Eigen::Vector<double, 12>::Zero();
+    for (int i = 0; i < 4; ++i)
+      force += stiffness.middleCols<3>(3 * i).lazyProduct(motions_[vertices[i]]);
+    for (int i = 0; i < 4; ++i) forces_[vertices[i]] += force.segment<3>(3 * i);
   }
   for (const auto& [vertex, block] : diagonal_) forces_[vertex] -= block * motions_[vertex];
   vertices_.add_forces(forces_, product);

@@ -22,6 +22,12 @@ struct Tilt {
   double cross, bend;
 };
 
+// Any other share, of four vertices.
+struct Knot {
+  std::array<Index, 4> vertices;
+  Eigen::Matrix<double, 12, 12> stiffness;
+};
+
 // Contact's Hessian C on the vertices, which acts on the unknowns as Sᵀ C S. It is never assembled,
 // so a new pair changes no matrix's pattern. The bodies' own matrices take a block diagonal D that
 // bounds their side of it, for their preconditioners' sake; the rest is C − D.
@@ -31,6 +37,7 @@ class Springs {
 
   std::vector<Spring> springs;
   std::vector<Tilt> tilts;
+  std::vector<Knot> knots;
 
   int dimension() const { return surface_.dimension(); }
 

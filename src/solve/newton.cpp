@@ -120,7 +120,7 @@ class Newton {
       if (std::isfinite(rise) && (descends || (may_leap && step == 1 && !is_noise))) {
         if (!descends) leap_ = {x_, d, now_.value, result_.iterations};
         accept(std::move(next), std::move(there));
-        if (rejected > 0 && has_arrived && !is_noise && problem_.is_bridged())
+        if (rejected > 0 && has_arrived && problem_.is_bridged())
           close_in(d, slope, rejected - step);
         return true;
       }
@@ -134,11 +134,13 @@ class Newton {
   // A barrier rises so suddenly that backtracking stops short of it, and the next Hessian would be
   // as blind to it as the last. So this bisects the rejected `rest` until the slope has flattened.
   void close_in(const Vector& d, double first_slope, double rest) {
-    for (int trial = 0; trial < 6 && problem_.dot(now_.gradient, d) < 0.5 * first_slope; ++trial) {
+    for (int trial = 0; trial < 8 && problem_.dot(now_.gradient, d) < 0.5 * first_slope; ++trial) {
       rest /= 2;
       Vector next = x_ + rest * d;
       Evaluation there = problem_.evaluate(next);
-      if (there.value < now_.value) accept(std::move(next), std::move(there));
+      const bool is_flatter = problem_.dot(there.gradient, d) < -0.5 * first_slope;
+      if (is_flatter && there.value < now_.value + 1e-12 * now_.magnitude)
+        accept(std::move(next), std::move(there));
     }
   }
 

@@ -102,7 +102,9 @@ void Problem::assemble(const Vector& x, Hessian kind) {
     const Timed timed(timings_.assemble);
     const auto& [block, offset, length, terms] = parts_[b];
     // In a crowd most bodies have settled while Newton still works on a few contacts.
-    if (solves_together_ && block->recall_hessian(of_block(x, b), kind, 5e-4 * length)) continue;
+    if (solves_together_ &&
+        block->recall_hessian(of_block(x, b), kind, std::min(5e-4 * length, 10 * last_stride_)))
+      continue;
     block->clear_hessian(of_block(x, b));
     for (const Term* term : terms) term->add_hessian(of_block(x, b), kind);
     if (solves_together_) block->keep_hessian(of_block(x, b), kind);
@@ -131,8 +133,10 @@ std::optional<Vector> Problem::direction(const Vector& x, const Vector& gradient
     const Timed timed(timings_.solve);
     Vector d = remaining_motion(x);
     if (is_coupled() ? coupled_.solve(*bridge_, gradient, tolerance, d)
-                     : solve_apart(gradient, tolerance, d))
+                     : solve_apart(gradient, tolerance, d)) {
+      if (solves_together_) last_stride_ = largest(d);
       return d;
+    }
     for (const Part& part : parts_)
       has_fallen_back |= kind != Hessian::exact && part.block->fall_back();
   }

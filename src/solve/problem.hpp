@@ -87,6 +87,7 @@ class Problem {
   Bridge* bridge_ = nullptr;
   CoupledSolver coupled_;
   bool solves_together_ = false;
+  double last_stride_ = 0;  // the size of the last direction
   Vector targets_;
   double length_ = std::numeric_limits<double>::infinity();
 };

@@ -136,9 +136,9 @@ TEST_P(ContactIn, MatchesFiniteDifferences) {
     const double slope = parts.sum(contact, x).gradient.dot(d);
     EXPECT_NEAR((ahead.value - behind.value) / (2 * h), slope, 1e-6 * std::abs(slope));
     const Vector change = (ahead.gradient - behind.gradient) / (2 * h);
-    // The mollifier's Hessian is of first order in the angle between its edges.
+
     EXPECT_LT((parts.hessian_times(contact, x, Hessian::exact, d) - change).norm(),
-              (GetParam() == 3 ? 1e-2 : 1e-6) * change.norm());
+              1e-6 * change.norm());
     EXPECT_GT(d.dot(parts.hessian_times(contact, x, Hessian::clamp, d)), 0);
   }
 }
