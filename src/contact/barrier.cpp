@@ -34,8 +34,7 @@ void add_mollifier_hessian(const Touch& touch, const Mollifier& m, Hessian kind,
   Eigen::Matrix<double, 3, 12> twisting;  // ∂(u × v)
   twisting << crossing(m.v), -crossing(m.v), -crossing(m.u), crossing(m.u);
   const double pull = 2 * touch.energy() * m.slope;
-  auto& block = hessian.knots.emplace_back(Knot{touch.pair.vertices}).stiffness;
-  block = pull * twisting.transpose().lazyProduct(twisting);
+  hessian.knots.push_back({touch.pair.vertices, pull * twisting.transpose().lazyProduct(twisting)});
   if (kind != Hessian::exact) return;
 
   const Eigen::Vector<double, 12> by_c = 2 * twisting.transpose().lazyProduct(twist);
@@ -47,7 +46,7 @@ void add_mollifier_hessian(const Touch& touch, const Mollifier& m, Hessian kind,
     for (int j = 0; j < 2; ++j)
       half.block<3, 3>(3 * i, 6 + 3 * j) += (i == j ? -pull : pull) * crossing(twist);
   }
-  block += half + half.transpose();
+  hessian.knots.back().stiffness += half + half.transpose();
 }
 
 // The closest points slide along their features as the corners move. With orthonormal tangents e of
