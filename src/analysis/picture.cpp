@@ -140,7 +140,7 @@ void Pictures::fit_view(std::span<const size_t> frames) {
     }
   }
   // Obstacles are shown whole, unless they dwarf the bodies. A plane's two triangles do not count.
-  const double largest = 4 * view_.bounds.sizes().norm();
+  const double largest = 6 * view_.bounds.sizes().norm();
   for (const size_t part : parts_) {
     if (part < result_.body_count() || (outlines_[part].triangles.size() == 2 && !view_.flat))
       continue;

@@ -25,6 +25,13 @@ double Body::softest_modulus() const {
   return softest;
 }
 
+std::vector<Mat3> Body::site_gradients(const Points& moved, ConstVectorView x) const {
+  if (elements() != nullptr) return elements()->centre_gradients(moved.displacements(x));
+  std::vector<Mat3> gradients = moved.displacement_gradients(x);
+  gradients.resize(owned_points);
+  return gradients;
+}
+
 std::vector<Vec3> Body::pickable_points() const {
   std::vector<Vec3> outside;
   outside.reserve(surface.size());

@@ -86,6 +86,7 @@ class Body {
   int dimension() const { return header.dimension; }
   double size() const { return bounds.sizes().norm(); }
   double softest_modulus() const;
+  std::vector<Mat3> site_gradients(const Points& moved, ConstVectorView x) const;  // ∇u
   virtual const Elements* elements() const { return nullptr; }
 
   virtual const Shapes& shapes() const = 0;

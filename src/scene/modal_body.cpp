@@ -5,15 +5,6 @@
 namespace pliant {
 namespace {
 
-Supports function_supports(const Body& body) {
-  std::vector<std::vector<Supports::Node>> nodes(body.spec.fixes.size());
-  for (size_t fix = 0; fix < nodes.size(); ++fix) {
-    for (const Index f : body.fixed_functions[fix])
-      nodes[fix].push_back({f, body.shapes().nodes()[f]});
-  }
-  return {body, std::move(nodes)};
-}
-
 std::vector<bool> held_at_start(const Body& body, Supports& supports) {
   Vector targets(body.dimension() * body.shapes().layout().size());
   return supports.hold(0, targets);
@@ -102,11 +93,7 @@ Vector ModalBody::unit_mode(int mode) const {
 }
 
 std::vector<Mat3> ModalBody::site_gradients(ConstVectorView x) const {
-  if (body_.elements() != nullptr)
-    return body_.elements()->centre_gradients(points_->displacements(x));
-  std::vector<Mat3> gradients = points_->displacement_gradients(x);
-  gradients.resize(body_.owned_points);
-  return gradients;
+  return body_.site_gradients(*points_, x);
 }
 
 }  // namespace pliant

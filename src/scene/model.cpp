@@ -29,16 +29,7 @@ void Model::take_full_order() {
                              whole_.solver.linear, true});
   carried_ = body_.full_points(*space_);
   points_ = carried_ ? carried_.get() : &dynamic_cast<const Points&>(*space_);
-  if (!carried_) {
-    supports_.emplace(body_);
-    return;
-  }
-  std::vector<std::vector<Supports::Node>> nodes(body_.spec.fixes.size());
-  for (size_t fix = 0; fix < nodes.size(); ++fix) {
-    for (const Index f : body_.fixed_functions[fix])
-      nodes[fix].push_back({f, body_.shapes().nodes()[f]});
-  }
-  supports_.emplace(body_, std::move(nodes));
+  supports_.emplace(carried_ ? function_supports(body_) : Supports(body_));
 }
 
 void Model::reduce(Progress& progress) {
@@ -119,16 +110,9 @@ void Model::set_time(double time, VectorView targets) {
 }
 
 std::vector<Mat3> Model::site_gradients(ConstVectorView x) const {
-  const auto gradients_of = [&](ConstVectorView unknowns) {
-    if (body_.elements() != nullptr)
-      return body_.elements()->centre_gradients(points_->displacements(unknowns));
-    std::vector<Mat3> gradients = points_->displacement_gradients(unknowns);
-    gradients.resize(body_.owned_points);
-    return gradients;
-  };
-  std::vector<Mat3> gradients = gradients_of(x);
+  std::vector<Mat3> gradients = body_.site_gradients(*points_, x);
   if (sag_.size() == 0) return gradients;
-  for (size_t k = 0; const Mat3& sagged : gradients_of(sag_)) {
+  for (size_t k = 0; const Mat3& sagged : body_.site_gradients(*points_, sag_)) {
     const Mat3 strain = prestrain_of(sagged);
     gradients[k] += strain + gradients[k] * strain;
     ++k;

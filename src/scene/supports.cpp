@@ -130,6 +130,15 @@ bool Supports::bends(double from, double to) const {
   return false;
 }
 
+Supports function_supports(const Body& body) {
+  std::vector<std::vector<Supports::Node>> nodes(body.spec.fixes.size());
+  for (size_t fix = 0; fix < nodes.size(); ++fix) {
+    for (const Index f : body.fixed_functions[fix])
+      nodes[fix].push_back({f, body.shapes().nodes()[f]});
+  }
+  return {body, std::move(nodes)};
+}
+
 void Supports::require_held(double end) const {
   require_held_at(end);
   for (const Fix& fix : fixes_) {

@@ -55,4 +55,7 @@ class Supports {
   std::vector<int> holder_;  // of each unknown: the first fix that holds it, or −1
 };
 
+// Each fix holds its shape functions, as at full order.
+Supports function_supports(const Body& body);
+
 }  // namespace pliant

@@ -52,7 +52,7 @@ def assert_floor_carries_all(summary, dimension=3):
 @in_2d_and_3d
 def test_a_block_rests_where_the_barriers_pressure_is_its_weight(pliant, dimension):
     young, height, distance = 1e5, 0.02, 0.01
-    low, high = (0.1, 0.3, distance), (0.3, 0.5, distance + height)
+    low, high = (-1.3, -1.1, distance), (1.7, 1.9, distance + height)
     slab = block("slab", low, high, (12, 12, 1), dimension, young=young, poisson=0)
     case = scene([slab], [floor(dimension)], dimension=dimension, contact={"distance": distance})
     summary = run_apart(pliant, case)

@@ -43,14 +43,13 @@ class Parting {
       closeness = measure();
       if (std::ranges::min(closeness) >= kOpenCloseness) continue;
       closeness = push_apart();
-      while (hold_back(closeness)) {
-        measure();
-        closeness = push_apart();
-      }
+      while (hold_back(closeness)) closeness = push_apart();
     } while (grow(closeness));
     touched_ = scene_.comm().concatenate(touched_);
     sort_unique(touched_);
-    return touched_;
+    auto touched = touched_;
+    if (!touched.empty()) relax(10);
+    return touched;
   }
 
  private:
@@ -94,11 +93,23 @@ class Parting {
   }
 
   // Any state that Newton reaches is free of intersections, so it need not converge.
-  std::vector<double> push_apart() {
-    static_cast<void>(minimize(problem_,
-                               {.hessian = Hessian::clamp, .tolerance = 1e-6, .max_iterations = 30},
-                               x_, Vector::Zero(x_.size())));
+  std::vector<double> relax(int iterations) {
+    const NewtonSettings settings{
+        .hessian = Hessian::clamp, .tolerance = 1e-6, .max_iterations = iterations};
+    static_cast<void>(minimize(problem_, settings, x_, Vector::Zero(x_.size())));
     return measure();
+  }
+
+  // For as long as some narrow gap still opens.
+  std::vector<double> push_apart() {
+    std::vector<double> closeness = measure();
+    for (int round = 0, opening = 1; round < 15 && opening > 0; ++round) {
+      const std::vector<double> before = std::exchange(closeness, relax(3));
+      opening = 0;
+      for (size_t v = 0; v < before.size(); ++v)
+        opening += closeness[v] < kOpenCloseness && closeness[v] > 1.01 * before[v] ? 1 : 0;
+    }
+    return closeness;
   }
 
   bool hold_back(const std::vector<double>& closeness) {
