@@ -103,6 +103,19 @@ void require_rigid(const ObstacleSpec& obstacle, Constants names) {
   }
 }
 
+// One shape, held in one place several times over, is there to be compared and not to collide.
+bool are_variants(std::span<const BodySpec> bodies) {
+  const auto shape = [](const BodySpec& body) {
+    const Bounds box = body.box ? body.box->bounds : Bounds();
+    const auto& [axis, scale, size, rotation, translation, center] = body.placement;
+    return std::tuple(body.file, body.select.text, box.min(), box.max(), axis, scale, size,
+                      rotation, translation, center);
+  };
+  return bodies.size() > 1 && std::ranges::all_of(bodies, [&](const BodySpec& body) {
+           return !body.fixes.empty() && shape(body) == shape(bodies[0]);
+         });
+}
+
 }  // namespace
 
 std::vector<ObstacleSpec> read_obstacles(const Section& root, const Case& spec) {
@@ -127,7 +140,7 @@ void read_contact(const Section& root, Case& spec) {
   // In the first format, bodies passed through each other and through themselves.
   const bool is_first_format = root.number("format") == 1;
   const bool has_several_bodies = spec.bodies.size() > 1;
-  spec.contact.bodies = !is_first_format;
+  spec.contact.bodies = !is_first_format && (root.has("contact") || !are_variants(spec.bodies));
   if (spec.obstacles.empty() && !has_several_bodies && !root.has("contact")) return;
 
   root.add_table("contact");
