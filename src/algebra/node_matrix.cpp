@@ -172,9 +172,8 @@ bool NodeMatrix::invert_diagonal(std::vector<Mat3>& inverses) const {
     for (int i = 0; i < dimension_; ++i) {
       for (int j = 0; j < dimension_; ++j) block(i, j) = entries[i * stride(row, row) + j];
     }
-    if (!(block(0, 0) > 0 && block.topLeftCorner<2, 2>().determinant() > 0 &&
-          block.determinant() > 0))
-      return false;
+    const Vec3 minors(block(0, 0), block.topLeftCorner<2, 2>().determinant(), block.determinant());
+    if (!(minors.array() > 0).all()) return false;
     inverses.emplace_back(block.inverse());
   }
   return true;

@@ -37,7 +37,7 @@ void solve_by_nodes(const Sparse& factor, Vector& x) {
   }
   for (auto j = static_cast<Index>(x.size()) - D; j >= 0; j -= D) {
     Column sum = Column::Zero();
-    below(j, [&](const auto& columns, int at, auto other) {
+    below(j, [&](const auto& columns, int at, const auto& other) {
       sum[0] += Column::Map(columns[0] + at).dot(other);
       sum[1] += Column::Map(columns[1] + at).dot(other);
       if (D == 3) sum[D - 1] += Column::Map(columns[D - 1] + at).dot(other);

@@ -117,7 +117,7 @@ double time_to_close(const Pair& pair, const Corners& at, const Corners& motion,
     double along_normal = limit;
     double fastest = 0;
     for (int i = 0; i < pair.first; ++i) {
-      for (int j = pair.first; j < pair.size(); ++j) {
+      for (int j = pair.size() - pair.second; j < pair.size(); ++j) {
         const Vec3 closing = motion[j] - motion[i];
         const double room = start.normal.dot(now[i] - now[j]) - pair.thickness - least;
         const double speed = start.normal.dot(closing);

@@ -11,7 +11,8 @@ Springs::Springs(const ContactSurface& surface)
 
 // A firm spring from one vertex to a prescribed obstacle is all in D.
 bool Springs::joins_unknowns() const {
-  return !knots.empty() || std::ranges::any_of(springs, [&](const Spring& spring) {
+  if (!knots.empty()) return true;
+  return std::ranges::any_of(springs, [&](const Spring& spring) {
     int free = 0;
     for (int i = 0; i < 4; ++i) {
       const ContactPart& part = surface_.part_of(spring.vertices[i]);

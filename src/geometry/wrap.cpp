@@ -99,9 +99,11 @@ Surface wrap(const Surface& skin, std::span<const Vec3> points, Index triangles)
   const Cage cage = cage_around(skin, points, grid);
 
   wrapping::Membrane membrane(faces_of(cage.solid), cage.points, cage.grid);
-  for (double reach = 1.5; membrane.size() > triangles && reach < 12; reach *= 1.3) {
+  double reach = 1.5;
+  while (membrane.size() > triangles && reach < 12) {
     membrane.coarsen(reach, triangles);
     membrane.tighten();
+    reach *= 1.3;
   }
   for (int round = 0; round < 4; ++round) membrane.tighten();
   Surface wrapped = membrane.surface();

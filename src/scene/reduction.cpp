@@ -79,7 +79,7 @@ Reduction reduction_of(const Body& body, const Grips& grips, Progress& progress)
   return {basis, cubature_table(basis, cubature), body.skin(basis.weights(), basis.frame())};
 }
 
-const Body& first_of(const Body& body) { return body.first != nullptr ? *body.first : body; }
+const Body* first_of(const Body* body) { return body->first != nullptr ? body->first : body; }
 
 }  // namespace
 
@@ -117,7 +117,7 @@ Grips::Grips(const Body& body) : grip_of(body.shapes().layout().size(), -1) {
 
 std::unique_ptr<SkinningSpace> reduced_space(const Body& body, const Grips& grips,
                                              Progress& progress) {
-  const Body& first = first_of(body);
+  const Body& first = *first_of(&body);
   if (!first.reduction)
     first.reduction = std::make_shared<const Reduction>(reduction_of(first, grips, progress));
   Table cubature = first.reduction->cubature;
@@ -127,8 +127,8 @@ std::unique_ptr<SkinningSpace> reduced_space(const Body& body, const Grips& grip
 }
 
 Skin reduced_skin(const Body& body) {
-  return first_of(body).reduction->skin.moved(body.from_first,
-                                              static_cast<Index>(body.points.size()));
+  return first_of(&body)->reduction->skin.moved(body.from_first,
+                                                static_cast<Index>(body.points.size()));
 }
 
 void check_reducible(const Body& body, std::span<const double> times) {
