@@ -1,10 +1,9 @@
 #include "command_line.hpp"
 
-#include <CLI/CLI.hpp>
-
 #include <sstream>
 
 #include "base/version.hpp"
+#include "command_set.hpp"
 
 namespace pliant {
 namespace {
@@ -57,15 +56,10 @@ class Parser {
   using Command = std::function<Json(Context&, Arguments&)>;
 
   CLI::App& add(const char* name, const char* purpose, Command command) {
-    CLI::App& sub = *app_.add_subcommand(name, purpose);
-    sub.add_flag("--json")->description("Print one JSON object on stdout, and nothing else there");
-    sub.callback([this, name, command = std::move(command)] {
-      invocation_.command = [arguments = arguments_, command](Context& context) {
-        return command(context, *arguments);
-      };
-      invocation_.is_terse = std::string_view(name) == "run";
-    });
-    return sub;
+    return commands_.add(name, purpose,
+                         [arguments = arguments_, command = std::move(command)](Context& context) {
+                           return command(context, *arguments);
+                         });
   }
 
   CLI::App& add_with_case(const char* name, const char* purpose, Command command) {
@@ -156,6 +150,7 @@ class Parser {
   CLI::App app_{"Pliant solves for things that deform.", "pliant"};
   std::shared_ptr<Arguments> arguments_ = std::make_shared<Arguments>();
   Invocation invocation_;
+  CommandSet commands_{app_, invocation_};
 };
 
 }  // namespace
