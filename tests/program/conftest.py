@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-PROGRAM = ROOT / "build/release/bin/pliant"
+PROGRAM = Path(os.environ.get("PLIANT", ROOT / "build/release/bin/pliant"))
 SHARED = ROOT.parent / "shared"
 
 os.environ.update(
