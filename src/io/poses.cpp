@@ -7,7 +7,7 @@
 #include <map>
 
 #include "base/error.hpp"
-#include "io/splats/text_row.hpp"
+#include "io/table_rows.hpp"
 
 namespace pliant {
 namespace {
@@ -21,42 +21,10 @@ struct PoseColumns {
   int count = kPoseValues;
 };
 
-size_t pose_comment_start(std::string_view line) {
-  return line.starts_with('%') ? 0 : std::min(line.find('#'), line.find("//"));
-}
-
 // Numbers with a slip among them count, so that a faulty first row is refused and not passed over.
-bool is_pose_row(const TextRow& row) {
-  int numbers = 0;
-  for (int k = 0; k < row.size(); ++k) numbers += row.number(k).has_value();
-  return numbers >= 4 || (numbers > 1 && numbers == row.size());
-}
-
-void split_pose_line(std::string_view line, TextRow& row) {
-  row.split(line);
-  // Words in a cell make blanks look like the separator.
-  if (row.size() < kPoseValues && row.separator() == ' ' && std::ranges::count(line, ',') >= 7)
-    row.split(line, ',');
-}
-
-// #REF! or #N/A, which starts no comment.
-bool is_spreadsheet_error(std::string_view cell) {
-  const auto is_lower = [](unsigned char c) { return std::islower(c) != 0; };
-  return cell.size() > 2 && cell[0] == '#' && cell[1] >= 'A' && cell[1] <= 'Z' &&
-         std::ranges::none_of(cell, is_lower);
-}
-
-// Moves to the next line that is neither empty nor a comment.
-bool read_pose_row(Scanner& in, TextRow& row) {
-  while (!in.unread().empty()) {
-    const std::string_view line = in.rest_of_line();
-    split_pose_line(line, row);
-    if (row.size() >= kPoseValues && is_spreadsheet_error(row.field(0)) && is_pose_row(row))
-      return true;
-    split_pose_line(line.substr(0, pose_comment_start(line)), row);
-    if (row.size() > 0) return true;
-  }
-  return false;
+bool is_pose_row(const TableRows& rows) {
+  const int numbers = rows.count_numbers();
+  return numbers >= 4 || (numbers > 1 && numbers == rows.row().size());
 }
 
 // Which of `kPoseTitles` it stands for.
@@ -78,7 +46,7 @@ std::optional<int> titled_pose_value(std::string_view title) {
   return std::nullopt;
 }
 
-// A line above the poses, taken as their header. NumPy and trackers write theirs as a comment.
+// A line above the poses, taken as their header.
 struct PoseHeader {
   std::vector<std::pair<int, int>> titles;  // a value, and its column
   int size = 0;
@@ -97,12 +65,9 @@ std::string without_units(std::string_view line) {
   return bare;
 }
 
-PoseHeader as_pose_header(std::string_view line, char separator) {
-  PoseHeader header;
-  line = trimmed(line);
-  header.is_comment = pose_comment_start(line) == 0;
-  if (header.is_comment) line.remove_prefix(line.find_first_of("#%/") + 1);
-  std::string text = without_units(line.substr(0, pose_comment_start(line)));
+PoseHeader as_pose_header(const LineAbove& line, char separator) {
+  PoseHeader header{.is_comment = line.is_comment, .offset = line.offset};
+  std::string text = without_units(line.text);
   if (header.is_comment) text.erase(0, text.find(':') + 1);  // as in "# columns: t x y z"
   TextRow row;
   row.split(text, separator);
@@ -115,13 +80,11 @@ PoseHeader as_pose_header(std::string_view line, char separator) {
 }
 
 // The line with the most titles, of those that are more than remarks.
-std::optional<PoseHeader> find_pose_header(std::string_view above, size_t start,
-                                           const TextRow& first) {
+std::optional<PoseHeader> find_pose_header(const TableRows& rows) {
+  const TextRow& first = rows.row();
   std::optional<PoseHeader> best;
-  for (size_t end = 0; start < above.size(); start = end + 1) {
-    end = std::min(above.find_first_of("\r\n", start), above.size());
-    PoseHeader header = as_pose_header(above.substr(start, end - start), first.separator());
-    header.offset = start;
+  for (const LineAbove& line : rows.lines_above()) {
+    const PoseHeader header = as_pose_header(line, first.separator());
     const bool is_header = header.is_comment
                                ? header.titles.size() >= 6
                                : header.titles.size() >= 3 || header.size == first.size();
@@ -146,8 +109,9 @@ PoseColumns pose_columns(const Scanner& in, const PoseHeader& header, const Text
   return columns;
 }
 
-Pose pose_in_row(const Scanner& in, const TextRow& row, const PoseColumns& columns,
-                 DecimalMarks& marks) {
+Pose pose_in_row(TableRows& rows, const PoseColumns& columns) {
+  const Scanner& in = rows.in();
+  const TextRow& row = rows.row();
   // Between blanks, a cell that is left empty would shift the others.
   const int fewest =
       row.separator() == ' ' ? columns.count : std::ranges::max(columns.of_value) + 1;
@@ -156,15 +120,7 @@ Pose pose_in_row(const Scanner& in, const TextRow& row, const PoseColumns& colum
             fmt::format("{}, or those of a header", kPoseCure));
   }
   std::array<double, kPoseValues> v{};
-  for (int k = 0; k < kPoseValues; ++k) {
-    const std::string_view field = row.field(columns.of_value[k]);
-    v[k] = row.number(columns.of_value[k]).value_or(NAN);
-    if (!(std::abs(v[k]) < 1e100)) {
-      in.fail(fmt::format("{} is {}, which is not a finite number", kPoseTitles[k], excerpt(field)),
-              "write a plain number there, or remove the line");
-    }
-    marks.check(in, field);
-  }
+  for (int k = 0; k < kPoseValues; ++k) v[k] = rows.number(columns.of_value[k], kPoseTitles[k]);
   const Eigen::Quaterniond turn(v[4], v[5], v[6], v[7]);
   if (std::abs(turn.norm() - 1) > 0.1) {
     in.fail(fmt::format("the quaternion has length {:.3g}, and not 1", turn.norm()),
@@ -185,22 +141,18 @@ void keep_in_plane(const Scanner& in, Pose& pose) {
 }  // namespace
 
 std::vector<Pose> read_poses(const std::filesystem::path& path, int dimension) {
-  Scanner in(path);
-  const std::string_view text = in.unread();
-  in.skip_byte_order_mark();
-  const size_t start = in.offset();
-  TextRow row;
+  TableRows rows(path, kPoseValues);
+  const Scanner& in = rows.in();
   do {
-    if (!read_pose_row(in, row)) throw InputError(path, "the file has no poses", kPoseCure);
-  } while (!is_pose_row(row));
-  const auto header = find_pose_header(text.substr(0, in.last_offset()), start, row);
-  const PoseColumns columns = header ? pose_columns(in, *header, row) : PoseColumns();
+    if (!rows.next()) throw InputError(path, "the file has no poses", kPoseCure);
+  } while (!is_pose_row(rows));
+  const auto header = find_pose_header(rows);
+  const PoseColumns columns = header ? pose_columns(in, *header, rows.row()) : PoseColumns();
 
   std::vector<Pose> poses;
   std::map<double, size_t> offset_of_time;
-  DecimalMarks marks;
   do {
-    Pose& pose = poses.emplace_back(pose_in_row(in, row, columns, marks));
+    Pose& pose = poses.emplace_back(pose_in_row(rows, columns));
     if (dimension == 2) keep_in_plane(in, pose);
     const auto [earlier, is_new] = offset_of_time.emplace(pose.time, in.last_offset());
     if (!is_new) {
@@ -208,7 +160,7 @@ std::vector<Pose> read_poses(const std::filesystem::path& path, int dimension) {
           fmt::format("t = {} has a pose already, at {}", pose.time, in.place_of(earlier->second)),
           "keep one of them, or write the times with more digits");
     }
-  } while (read_pose_row(in, row));
+  } while (rows.next());
   std::ranges::sort(poses, {}, &Pose::time);
   return poses;
 }

@@ -1,0 +1,96 @@
+#include "energy/indentation.hpp"
+
+#include <numbers>
+
+#include "geometry/boundary.hpp"
+
+namespace pliant {
+
+Indentation::Indentation(AxisymmetricSpace& space, const Indenter& indenter, double modulus)
+    : space_(space), indenter_(indenter) {
+  const Facets edges = boundary_facets(space.section());
+  for (Index e = 0; e < edges.size(); ++e) {
+    if (gather(space.section().nodes, edges[e]).row(1).isZero(0)) add_spots(edges[e], modulus);
+  }
+}
+
+// They are so close that the indenter's edge cannot sink between two.
+void Indentation::add_spots(std::span<const Index> edge, double modulus) {
+  constexpr double kStiffnessOfCells = 100;
+  const CellVectors nodes = gather(space_.section().nodes, edge);
+  const double length = std::abs(nodes(0, 1) - nodes(0, 0));
+  const int count = static_cast<int>(std::clamp(8 * length / indenter_.edge_radius, 4.0, 16.0));
+  for (int k = 0; k < count; ++k) {
+    const Vec3 shares = shape_at(1, 2, {(k + 0.5) / count, 0, 0}).value;
+    const double radius = nodes.row(0).dot(shares);
+    const double area = 2 * std::numbers::pi * radius * length / count;
+    spots_.push_back({{edge[0], edge[1], edge[2]},
+                      shares,
+                      {radius, 0},
+                      kStiffnessOfCells * modulus / length * area});
+  }
+}
+
+// The indenter is all that lies within `edge_radius` of its core, a narrower cylinder.
+std::vector<Indentation::Touch> Indentation::touches(ConstVectorView x, Hessian kind) const {
+  std::vector<Touch> found;
+  for (const Spot& spot : spots_) {
+    Vec2 from_corner = spot.rest - Vec2(indenter_.flat_radius(), indenter_.edge_radius - depth_);
+    for (int a = 0; a < 3; ++a) from_corner += spot.shares[a] * x.segment<2>(2 * spot.nodes[a]);
+    const bool is_at_edge = from_corner.x() > 0 && from_corner.y() < 0;
+    const Vec2 normal = is_at_edge                           ? from_corner.normalized()
+                        : from_corner.x() > -from_corner.y() ? Vec2(1, 0)
+                                                             : Vec2(0, -1);
+    const double distance = normal.dot(from_corner);
+    const double overlap = indenter_.edge_radius - distance;
+    if (overlap <= 0) continue;
+    Mat2 stiffness = normal * normal.transpose();
+    if (is_at_edge && kind == Hessian::exact)
+      stiffness -= overlap / distance * (Mat2::Identity() - stiffness);
+    found.push_back({spot, spot.stiffness * overlap * overlap / 2,
+                     -spot.stiffness * overlap * normal, spot.stiffness * stiffness});
+  }
+  return found;
+}
+
+double Indentation::evaluate(ConstVectorView x, VectorView gradient) const {
+  double energy = 0;
+  for (const Touch& touch : touches(x)) {
+    energy += touch.energy;
+    for (int a = 0; a < 3; ++a)
+      gradient.segment<2>(2 * touch.spot.nodes[a]) += touch.spot.shares[a] * touch.gradient;
+  }
+  return energy;
+}
+
+void Indentation::add_hessian(ConstVectorView x, Hessian kind) const {
+  Mat3 block = Mat3::Zero();
+  for (const Touch& touch : touches(x, kind)) {
+    const Spot& spot = touch.spot;
+    for (int a = 0; a < 3; ++a) {
+      for (int b = 0; b < 3; ++b) {
+        if (spot.nodes[b] < spot.nodes[a]) continue;  // the matrix mirrors its upper blocks
+        block.topLeftCorner<2, 2>() = spot.shares[a] * spot.shares[b] * touch.stiffness;
+        space_.matrix().add(spot.nodes[a], spot.nodes[b], block);
+      }
+    }
+  }
+}
+
+// To lower the indenter is to raise the spots.
+double Indentation::force(ConstVectorView x) const {
+  double sum = 0;
+  for (const Touch& touch : touches(x)) sum += touch.gradient.y();
+  return sum;
+}
+
+Vector Indentation::gradient_by_depth(ConstVectorView x) const {
+  Vector change = Vector::Zero(x.size());
+  for (const Touch& touch : touches(x)) {
+    for (int a = 0; a < 3; ++a)
+      change.segment<2>(2 * touch.spot.nodes[a]) += touch.spot.shares[a] * touch.stiffness.col(1);
+  }
+  return change;
+}
+
+}  // namespace pliant
