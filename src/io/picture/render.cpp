@@ -25,6 +25,14 @@ Colour lit(const Colour& colour, const Vec3& normal) {
   return colour * diffuse + 0.12F * gloss;
 }
 
+// What a pixel sees of a triangle.
+struct SeenSpot {
+  size_t triangle;
+  Vec3 weights;                           // barycentric
+  Eigen::Matrix<double, 3, 2> per_pixel;  // how they change to the right and downwards
+  Vec3 normal;
+};
+
 // Triangles in the camera's coordinates, with the normals that make them look smooth.
 class ShadedSkin {
  public:
@@ -44,7 +52,7 @@ class ShadedSkin {
     }
   }
 
-  // colour(corners, barycentric weights, normal)
+  // colour(SeenSpot)
   template <class Shade>
   void paint(Canvas& canvas, Shade colour) const {
     for (size_t t = 0; t < triangles_.size(); ++t) {
@@ -61,6 +69,8 @@ class ShadedSkin {
         const Eigen::Vector2d local = to_local * (point - origin);
         return Vec3(1 - local.sum(), local.x(), local.y());
       };
+      Eigen::Matrix<double, 3, 2> per_pixel;
+      per_pixel << -to_local.colwise().sum(), to_local;
       canvas.paint(
           {corners.topRows<2>().rowwise().minCoeff(), corners.topRows<2>().rowwise().maxCoeff()},
           [&](const Eigen::Vector2d& point) -> float {
@@ -69,7 +79,7 @@ class ShadedSkin {
           },
           [&](const Eigen::Vector2d& point) {
             const Vec3 w = weights(point);
-            return colour(triangles_[t], w, (normals * w).normalized());
+            return colour(SeenSpot{t, w, per_pixel, (normals * w).normalized()});
           });
     }
   }
@@ -97,10 +107,38 @@ double map_fraction(const Drawing& drawing, const View& view, Index point) {
 
 void paint_bodies(const Drawing& drawing, const View& view, const Camera& camera, Canvas& canvas) {
   const ShadedSkin skin(drawing.points, drawing.triangles, camera);
-  skin.paint(canvas, [&](const auto& corners, const Vec3& weights, const Vec3& normal) {
+  skin.paint(canvas, [&](const SeenSpot& spot) {
     double fraction = 0;
-    for (int k = 0; k < 3; ++k) fraction += weights[k] * map_fraction(drawing, view, corners[k]);
-    return view.flat ? colour_map(fraction) : lit(colour_map(fraction), normal);
+    for (int k = 0; k < 3; ++k)
+      fraction +=
+          spot.weights[k] * map_fraction(drawing, view, drawing.triangles[spot.triangle][k]);
+    return view.flat ? colour_map(fraction) : lit(colour_map(fraction), spot.normal);
+  });
+}
+
+Colour texture_colour(const TexturedSurface& surface, size_t triangle, const Vec3& weights) {
+  const auto blend = [&](const auto& a, const auto& b, const auto& c) {
+    return (weights[0] * a + weights[1] * b + weights[2] * c).eval();
+  };
+  if (!surface.corners.empty())
+    return surface.texture.at(std::apply(blend, surface.corners[triangle]));
+  const auto& [a, b, c] = surface.triangles[triangle];
+  return surface.texture.toward(
+      blend(surface.directions[a], surface.directions[b], surface.directions[c]));
+}
+
+void paint_textured(const TexturedSurface& surface, const View& view, const Camera& camera,
+                    Canvas& canvas) {
+  constexpr int kLookups = 8;  // in a pixel, each in a row and a column of its own
+  ShadedSkin(surface.points, surface.triangles, camera).paint(canvas, [&](const SeenSpot& spot) {
+    Colour colour = Colour::Zero();
+    for (int s = 0; s < kLookups; ++s) {
+      const Eigen::Vector2d offset = (Eigen::Array2d(s, 3 * s % kLookups) + 0.5) / kLookups - 0.5;
+      // Beyond the triangle lies another chart of the atlas, or nothing.
+      const Vec3 weights = (spot.weights + spot.per_pixel * offset).cwiseMax(0);
+      colour += texture_colour(surface, spot.triangle, weights / weights.sum()) / kLookups;
+    }
+    return view.flat ? colour : lit(colour, spot.normal);
   });
 }
 
@@ -136,10 +174,9 @@ void paint_scenery(const Drawing& drawing, const Camera& camera, Canvas& canvas)
       triangles[t][k] = entry->second;
     }
   }
-  ShadedSkin(points, triangles, camera)
-      .paint(canvas, [](const auto&, const Vec3&, const Vec3& normal) {
-        return Colour(0.36F + lit(Colour::Constant(0.5F), normal));
-      });
+  ShadedSkin(points, triangles, camera).paint(canvas, [](const SeenSpot& spot) {
+    return Colour(0.36F + lit(Colour::Constant(0.5F), spot.normal));
+  });
 }
 
 }  // namespace
@@ -151,6 +188,8 @@ Image render(const Drawing& drawing, const View& view) {
              Eigen::Vector2d(view.width - margin, view.height - margin - legend_height(view))});
   Canvas canvas(view.width, view.height);
   paint_bodies(drawing, view, camera, canvas);
+  for (const TexturedSurface& surface : drawing.textured)
+    paint_textured(surface, view, camera, canvas);
   paint_dots(drawing, view, camera, canvas);
   paint_scenery(drawing, camera, canvas);  // last, so that in 2D a body lies on top of it
 

@@ -6,9 +6,18 @@
 
 #include "base/types.hpp"
 #include "geometry/splats.hpp"
-#include "io/picture/image.hpp"
+#include "io/picture/texture.hpp"
 
 namespace pliant {
+
+// Its texture is looked up at each pixel, by `corners` or else by `directions`.
+struct TexturedSurface {
+  Texture texture;
+  std::vector<Vec3> points;
+  std::vector<std::array<Index, 3>> triangles;
+  std::vector<std::array<Eigen::Vector2d, 3>> corners;  // (u, v), for each triangle
+  std::vector<Vec3> directions;                         // for each point
+};
 
 struct Drawing {
   std::vector<Vec3> points;
@@ -18,6 +27,7 @@ struct Drawing {
   double dot_radius = 0;                        // a dot is never drawn smaller than a pixel
   std::vector<std::array<Vec3, 3>> scenery;     // obstacles, in grey
   std::vector<Splat> splats;                    // in their own colours
+  std::vector<TexturedSurface> textured;
 };
 
 // A parallel projection. At azimuth 0, x runs to the right (y does, if x is up).
