@@ -136,7 +136,17 @@ class Parser {
     save.add_option("--body", request.body, "Only the body of this name");
     save.add_flag("--scene", request.is_scene,
                   "A .ply with every splat of the input, in its order and coordinates");
-    save.add_option("--field", request.style.field, "Pictures: the field that colours them");
+    CLI::Option* field =
+        save.add_option("--field", request.style.field, "Pictures: the field that colours them");
+    save.add_option("--texture", request.coat.texture,
+                    "Pictures and .obj: a PNG, a JPEG or `checker`, in place of a body's own")
+        ->type_name("PICTURE")
+        ->excludes(field);
+    save.add_option("--sphere", request.coat.spheres,
+                    "Pictures and .obj: a body's map by `pliant sphere`, which carries the texture")
+        ->type_name("MAP.obj")
+        ->allow_extra_args(false)
+        ->excludes(field);
     save.add_option("--up", arguments_->up, "Pictures: as in --up=-y; by default against gravity")
         ->check(CLI::IsMember({"x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z"}));
     save.add_option("--azimuth", request.style.azimuth_degrees, "Pictures: degrees around")

@@ -5,7 +5,7 @@ namespace pliant {
 Json export_command(Context& context, const std::string& result, const ExportRequest& request) {
   Json report;
   context.comm.on_root([&] {
-    for (const auto& file : export_result(ResultReader(result), request))
+    for (const auto& file : export_result(ResultReader(result), request, context.progress))
       report["files"].push_back(file.string());
   });
   return report;

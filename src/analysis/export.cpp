@@ -35,18 +35,26 @@ std::vector<size_t> chosen_parts(const ResultReader& result, const std::string& 
   return parts;
 }
 
+std::filesystem::path frame_file(std::filesystem::path output, std::span<const size_t> frames,
+                                 size_t frame) {
+  if (frames.size() == 1) return output;
+  return output.replace_filename(
+      fmt::format("{}_{:04}{}", output.stem().string(), frame, output.extension().string()));
+}
+
 std::vector<std::filesystem::path> write_each(const std::filesystem::path& output,
                                               std::span<const size_t> frames,
                                               const FrameWriter& write) {
   std::vector<std::filesystem::path> files;
-  for (const size_t frame : frames) {
-    std::filesystem::path& file = files.emplace_back(output);
-    if (frames.size() > 1)
-      file.replace_filename(
-          fmt::format("{}_{:04}{}", output.stem().string(), frame, output.extension().string()));
-    write(file, frame);
-  }
+  for (const size_t frame : frames)
+    write(files.emplace_back(frame_file(output, frames, frame)), frame);
   return files;
+}
+
+void require_no_input(const std::filesystem::path& output, const Coats& coats) {
+  for (const auto& [part, coat] : coats) {
+    for (const std::filesystem::path& input : coat.inputs) require_distinct(output, input);
+  }
 }
 
 FrameWriter frame_writer(const ResultReader& result, const ExportRequest& request,
@@ -61,14 +69,23 @@ FrameWriter frame_writer(const ResultReader& result, const ExportRequest& reques
   return surface_writer(result, parts);
 }
 
-void export_film(const ResultReader& result, const ExportRequest& request,
-                 const std::vector<size_t>& parts) {
+std::vector<std::filesystem::path> export_objs(const ResultReader& result,
+                                               const ExportRequest& request,
+                                               const std::vector<size_t>& parts,
+                                               const Coats& coats) {
   const std::vector<size_t> frames = chosen_frames(result, request.frame);
-  const Pictures pictures(result, parts, frames, request.style);
+  for (const size_t frame : frames)
+    require_no_input(frame_file(request.output, frames, frame), coats);
+  const ObjMaterials materials(request.output, coats);
+  return write_each(request.output, frames, surface_writer(result, parts, materials));
+}
+
+void write_film(const std::filesystem::path& file, const Pictures& pictures,
+                std::span<const size_t> frames, double duration) {
   const auto count = static_cast<double>(frames.size());
   // In real time, as far as that can be watched.
-  GifWriter film(request.output, std::clamp(result.times().back() / count,
-                                            std::max(0.03, 2 / count), std::max(0.1, 2 / count)));
+  GifWriter film(file,
+                 std::clamp(duration / count, std::max(0.03, 2 / count), std::max(0.1, 2 / count)));
   for (const size_t frame : frames) film.add(pictures.draw(frame));
   film.finish();
 }
@@ -76,23 +93,31 @@ void export_film(const ResultReader& result, const ExportRequest& request,
 }  // namespace
 
 std::vector<std::filesystem::path> export_result(const ResultReader& result,
-                                                 const ExportRequest& request) {
+                                                 const ExportRequest& request, Progress& progress) {
   const std::vector<size_t> parts = chosen_parts(result, request.body);
   const std::string format = extension_of(request.output);
   if (request.is_scene && format != ".ply")
     throw InputError(request.output, "a scene is written as splats", "end the name in .ply");
-  if (format == ".vtu" || format == ".ply" || format == ".obj")
+  if (format == ".vtu" || format == ".ply") {
+    if (!request.coat.is_empty())
+      throw InputError(request.output, "this kind of file holds no picture",
+                       "end the name in .obj, .png or .gif");
     return write_each(request.output, chosen_frames(result, request.frame),
                       frame_writer(result, request, parts));
-  if (format == ".png") {
-    const std::vector<size_t> frame = chosen_frames(result, request.frame.value_or(-1));
-    write_png(request.output, Pictures(result, parts, frame, request.style).draw(frame[0]));
-  } else if (format == ".gif") {
-    export_film(result, request, parts);
-  } else {
+  }
+  if (format != ".obj" && format != ".png" && format != ".gif") {
     throw InputError(request.output, "export does not write this kind of file",
                      "end the name in .vtu, .ply, .obj, .png or .gif");
   }
+  const Coats coats = find_coats(result, parts, request.coat, progress);
+  if (format == ".obj") return export_objs(result, request, parts, coats);
+
+  require_no_input(request.output, coats);
+  const std::vector<size_t> frames =
+      chosen_frames(result, format == ".png" ? request.frame.value_or(-1) : request.frame);
+  const Pictures pictures(result, parts, frames, request.style, coats, progress);
+  if (format == ".png") write_png(request.output, pictures.draw(frames[0]));
+  if (format == ".gif") write_film(request.output, pictures, frames, result.times().back());
   return {request.output};
 }
 

@@ -10,10 +10,11 @@ struct ExportRequest {
   std::string body;                   // by default, all
   bool is_scene = false;
   Pictures::Style style;
+  CoatRequest coat;
 };
 
 // Returns the files written. For one rank.
 std::vector<std::filesystem::path> export_result(const ResultReader& result,
-                                                 const ExportRequest& request);
+                                                 const ExportRequest& request, Progress& progress);
 
 }  // namespace pliant

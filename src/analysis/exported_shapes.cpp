@@ -57,16 +57,6 @@ std::vector<Index> body_places(const Original& original) {
   return places;
 }
 
-Faces boundary_faces(const Mesh& mesh) {
-  const Facets facets = mesh.dimension == 3 && !mesh.connectivity.empty()
-                            ? boundary_facets(mesh)
-                            : Facets{mesh.nodes_per_cell(), mesh.connectivity};
-  Faces faces{std::vector<Index>(facets.size(), 3)};
-  for (Index f = 0; f < facets.size(); ++f)
-    std::ranges::copy(facets[f].first(3), std::back_inserter(faces.vertices));
-  return faces;
-}
-
 void append_faces(Faces& all, const Faces& more, Index first_vertex) {
   for (const auto& [face, line] : more.statements)
     all.statements.emplace_back(face + all.sizes.size(), line);
@@ -84,6 +74,16 @@ void append_faces(Faces& all, const Faces& more, Index first_vertex) {
 
 bool has_splats(const ResultReader& result, size_t part) {
   return result.file().contains(part_group(part) + "/splats");
+}
+
+Faces boundary_faces(const Mesh& mesh) {
+  const Facets facets = mesh.dimension == 3 && !mesh.connectivity.empty()
+                            ? boundary_facets(mesh)
+                            : Facets{mesh.nodes_per_cell(), mesh.connectivity};
+  Faces faces{std::vector<Index>(facets.size(), 3)};
+  for (Index f = 0; f < facets.size(); ++f)
+    std::ranges::copy(facets[f].first(3), std::back_inserter(faces.vertices));
+  return faces;
 }
 
 FrameWriter splat_writer(const ResultReader& result, std::span<const size_t> parts) {
@@ -126,7 +126,8 @@ FrameWriter scene_writer(const ResultReader& result, std::span<const size_t> par
   };
 }
 
-FrameWriter surface_writer(const ResultReader& result, std::span<const size_t> parts) {
+FrameWriter surface_writer(const ResultReader& result, std::span<const size_t> parts,
+                           const ObjMaterials& materials) {
   Faces faces;
   std::vector<std::function<std::vector<Vec3>(size_t)>> movers;
   Index count = 0;
@@ -134,16 +135,17 @@ FrameWriter surface_writer(const ResultReader& result, std::span<const size_t> p
     if (part >= result.body_count() && parts.size() > 1)
       continue;  // an obstacle only comes by name
     if (auto original = stored_original(result, part)) {
-      append_faces(faces, original->faces, count);
+      append_faces(faces, materials.faces_of(part, original->faces), count);
       count += static_cast<Index>(original->points.size());
       movers.emplace_back([replay = std::make_shared<Replay>(result, part, std::move(*original))](
                               size_t frame) { return replay->points(frame); });
     } else {
-      append_faces(faces, boundary_faces(result.mesh(part)), count);
+      append_faces(faces, materials.faces_of(part, boundary_faces(result.mesh(part))), count);
       count += static_cast<Index>(result.parts()[part].points);
       movers.emplace_back([&result, part](size_t frame) { return result.positions(part, frame); });
     }
   }
+  materials.name_file_in(faces);
   return [faces, movers](const auto& file, size_t frame) {
     std::vector<Vec3> vertices;
     for (const auto& moved : movers) std::ranges::copy(moved(frame), std::back_inserter(vertices));

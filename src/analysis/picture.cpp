@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "analysis/coat_drawing.hpp"
 #include "base/error.hpp"
 #include "geometry/boundary.hpp"
 #include "scene/stored/stored_original.hpp"
@@ -38,7 +39,8 @@ Bounds bounds_without_strays(std::vector<Vec3> points) {
 }  // namespace
 
 Pictures::Pictures(const ResultReader& result, std::vector<size_t> parts,
-                   std::span<const size_t> frames, const Style& style)
+                   std::span<const size_t> frames, const Style& style, const Coats& coats,
+                   Progress& progress)
     : result_(result), parts_(std::move(parts)), field_(style.field) {
   for (const char* usual : {"error", "weight_1"}) {
     if (field_.empty() && has_field(result, FieldOn::points, usual)) field_ = usual;
@@ -57,6 +59,11 @@ Pictures::Pictures(const ResultReader& result, std::vector<size_t> parts,
     auto original = field_.empty() ? stored_original(result, part) : std::nullopt;
     if (original && original->splats && !original->splats->is_plain)
       splats_.try_emplace(part, result, part, std::move(*original));
+  }
+  for (const auto& [part, coat] : coats) {
+    if (!coat.is_mapped() || (!field_.empty() && coat.picture.empty())) continue;
+    for (const TexturedSurface& surface : coat_drawing(coat, progress))
+      textured_[part].push_back({surface, Replay(result, part, {surface.points})});
   }
   view_.up = style.up.value_or(stored_up(result));
   view_.azimuth_degrees = style.azimuth_degrees.value_or(view_.azimuth_degrees);
@@ -131,6 +138,7 @@ void Pictures::fit_view(std::span<const size_t> frames) {
         continue;
       }
       for (const Index point : outlines_[part].shown) view_.bounds.extend(positions[point]);
+      if (textured_.contains(part)) continue;
       const std::vector<double> at_points = values(part, frame);
       for (const Index point : outlines_[part].shown) {
         view_.low = std::min(view_.low, at_points[point]);
@@ -163,6 +171,9 @@ Image Pictures::draw(size_t frame) const {
         drawing.scenery.push_back({positions[a], positions[b], positions[c]});
     } else if (splats_.contains(part)) {
       std::ranges::copy(splats_.at(part).splats(frame).items, std::back_inserter(drawing.splats));
+    } else if (textured_.contains(part)) {
+      for (const auto& [rest, replay] : textured_.at(part))
+        drawing.textured.emplace_back(rest).points = replay.points(frame);
     } else {
       const auto first = static_cast<Index>(drawing.points.size());
       std::ranges::copy(positions, std::back_inserter(drawing.points));

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "analysis/coat.hpp"
 #include "analysis/replay.hpp"
 #include "io/picture/render.hpp"
 
@@ -11,14 +12,14 @@ namespace pliant {
 class Pictures {
  public:
   struct Style {
-    std::string field;  // by default splats have their colours, and the rest shows displacement
+    std::string field;  // by default splats and textures show, and on the rest displacement
     std::optional<Vec3> up;
     std::optional<double> azimuth_degrees, elevation_degrees;
     int width = 960;
   };
 
   Pictures(const ResultReader& result, std::vector<size_t> parts, std::span<const size_t> frames,
-           const Style& style);
+           const Style& style, const Coats& coats, Progress& progress);
 
   Image draw(size_t frame) const;
 
@@ -27,6 +28,11 @@ class Pictures {
     std::vector<std::array<Index, 3>> triangles;
     std::vector<Index> shown;  // the points that are drawn
     std::vector<Index> connectivity;
+  };
+
+  struct Textured {
+    TexturedSurface rest;
+    Replay replay;
   };
 
   Outline outline(size_t part) const;
@@ -38,6 +44,7 @@ class Pictures {
   std::string field_;
   std::map<size_t, Outline> outlines_;
   std::map<size_t, Replay> splats_;
+  std::map<size_t, std::vector<Textured>> textured_;
   View view_;
 };
 

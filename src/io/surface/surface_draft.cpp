@@ -9,7 +9,6 @@
 #include "base/error.hpp"
 
 namespace pliant {
-namespace {
 
 // Cuts off ears, as a fan would cover the notches of a polygon that is not convex. A convex one
 // still becomes the fan about its first corner.
@@ -44,8 +43,6 @@ void triangulate_polygon(std::vector<Index> loop, Surface& surface) {
   for (size_t k = 2; k < loop.size(); ++k)
     surface.triangles.push_back({loop[0], loop[k - 1], loop[k]});
 }
-
-}  // namespace
 
 Index SurfaceDraft::add_vertex(const Vec3& position) {
   if (!position.allFinite()) {

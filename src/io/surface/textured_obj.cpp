@@ -55,6 +55,11 @@ void wrap_around_sphere(Faces& faces, std::span<const Vec3> directions) {
   }
 }
 
+std::optional<std::string> statement_value(std::string_view line, std::string_view keyword) {
+  if (!starts_ignoring_case(line, keyword)) return std::nullopt;
+  return std::string(trimmed(line.substr(keyword.size())));
+}
+
 std::filesystem::path material_file_of(const std::filesystem::path& obj) {
   std::string stem = obj.stem();
   std::ranges::replace(stem, ' ', '_');

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "geometry/surface.hpp"
 #include "io/picture/texture.hpp"
 #include "io/surface/material_file.hpp"
@@ -10,6 +12,9 @@ namespace pliant {
 // Gives each corner its place in an equirectangular picture, from a direction at each vertex. A
 // face across the date line runs on past u = 1, and one around a pole keeps to one meridian.
 void wrap_around_sphere(Faces& faces, std::span<const Vec3> directions);
+
+// What follows the keyword, if one of the faces' statements starts with it.
+std::optional<std::string> statement_value(std::string_view line, std::string_view keyword);
 
 // OUT.mtl for OUT.obj, without the blanks that would split the name on an `mtllib` line.
 std::filesystem::path material_file_of(const std::filesystem::path& obj);

@@ -52,7 +52,8 @@ std::optional<Splats> read_surface_source(const Case& whole, const BodySpec& bod
   for (const auto& triangle : surface.triangles)
     std::ranges::copy(triangle, std::back_inserter(source.triangles.connectivity));
   place_meshes(body, source);
-  if (source.volume.dimension == 2) return std::nullopt;
+  // In 2D the cells are the shape, and the file only matters for its texture.
+  if (source.volume.dimension == 2 && surface.faces.texture_points.empty()) return std::nullopt;
   source.original = {surface.vertices = source.triangles.nodes, std::move(surface.faces)};
   return is_crust ? std::optional(splats_on(surface)) : std::nullopt;
 }
