@@ -12,14 +12,23 @@ TEST(LinePlot, SpansItsFrameAndLeavesGapsForWhatIsNotFinite) {
   EXPECT_THAT(to_svg(plot), testing::HasSubstr("M70.0 385.0L200.0 215.0M460.0 45.0L590.0 45.0"));
 }
 
+TEST(LinePlot, SpacesDecadesEvenlyOnLogAxesAndLeavesAGapForZero) {
+  const LinePlot plot{.curves = {{"", {{1, 1e-8}, {10, 1e-4}, {20, 0}, {100, 1}}}},
+                      .is_x_log = true,
+                      .is_y_log = true};
+  EXPECT_THAT(to_svg(plot), testing::HasSubstr("M70.0 385.0L330.0 215.0M590.0 45.0"));
+  EXPECT_THAT(to_svg(plot), testing::HasSubstr(">1e-05<"));
+}
+
 TEST(LinePlot, KeepsLabelsAsText) {
-  const std::string svg = to_svg({.title = "<b>", .curves = {{"a & b", {{0, 0}, {1, 1}}}}});
+  const std::string svg = to_svg(LinePlot{.title = "<b>", .curves = {{"a & b", {{0, 0}, {1, 1}}}}});
   EXPECT_THAT(svg, testing::HasSubstr(">&#60;b&#62;<"));
   EXPECT_THAT(svg, testing::HasSubstr(">a &#38; b<"));
 }
 
 TEST(LinePlot, DrawsNothingAndASinglePoint) {
-  for (const LinePlot& plot : {LinePlot{}, LinePlot{.curves = {{"", {{-3, 0}}}}}})
+  for (const LinePlot& plot :
+       {LinePlot{}, LinePlot{.is_y_log = true}, LinePlot{.curves = {{"", {{-3, 0}}}}}})
     EXPECT_THAT(to_svg(plot), testing::Not(testing::ContainsRegex("nan|inf")));
 }
 

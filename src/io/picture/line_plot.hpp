@@ -1,22 +1,19 @@
 #pragma once
 
-#include <array>
 #include <string>
 #include <vector>
 
+#include "io/picture/plot_frame.hpp"
+
 namespace pliant {
 
-// Curves over linear axes, with a legend beside them. All text may be a user's.
+// Curves over axes that span them, with a legend beside them. All text may be a user's.
 struct LinePlot {
-  struct Curve {
-    std::string label;                          // without one it is not in the legend
-    std::vector<std::array<double, 2>> points;  // one that is not finite leaves a gap
-    int colour = 0;                             // its number in a palette that repeats
-    bool is_dashed = false;
-  };
+  using Curve = PlotCurve;
 
   std::string title, x_label, y_label;
   std::vector<Curve> curves;
+  bool is_x_log = false, is_y_log = false;
 };
 
 std::string to_svg(const LinePlot& plot);
