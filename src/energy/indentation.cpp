@@ -8,26 +8,27 @@ namespace pliant {
 
 Indentation::Indentation(AxisymmetricSpace& space, const Indenter& indenter, double modulus)
     : space_(space), indenter_(indenter) {
+  constexpr double kStiffnessOfCells = 30;
   const Facets edges = boundary_facets(space.section());
+  double shortest = HUGE_VAL;
   for (Index e = 0; e < edges.size(); ++e) {
-    if (gather(space.section().nodes, edges[e]).row(1).isZero(0)) add_spots(edges[e], modulus);
+    const CellVectors nodes = gather(space.section().nodes, edges[e]);
+    if (!nodes.row(1).isZero(0)) continue;
+    add_spots(edges[e], nodes);
+    shortest = std::min(shortest, std::abs(nodes(0, 1) - nodes(0, 0)));
   }
+  pressure_per_overlap_ = kStiffnessOfCells * modulus / shortest;
 }
 
 // They are so close that the indenter's edge cannot sink between two.
-void Indentation::add_spots(std::span<const Index> edge, double modulus) {
-  constexpr double kStiffnessOfCells = 100;
-  const CellVectors nodes = gather(space_.section().nodes, edge);
+void Indentation::add_spots(std::span<const Index> edge, const CellVectors& nodes) {
   const double length = std::abs(nodes(0, 1) - nodes(0, 0));
   const int count = static_cast<int>(std::clamp(8 * length / indenter_.edge_radius, 4.0, 16.0));
   for (int k = 0; k < count; ++k) {
     const Vec3 shares = shape_at(1, 2, {(k + 0.5) / count, 0, 0}).value;
     const double radius = nodes.row(0).dot(shares);
     const double area = 2 * std::numbers::pi * radius * length / count;
-    spots_.push_back({{edge[0], edge[1], edge[2]},
-                      shares,
-                      {radius, 0},
-                      kStiffnessOfCells * modulus / length * area});
+    spots_.push_back({{edge[0], edge[1], edge[2]}, shares, {radius, 0}, area});
   }
 }
 
@@ -47,8 +48,9 @@ std::vector<Indentation::Touch> Indentation::touches(ConstVectorView x, Hessian 
     Mat2 stiffness = normal * normal.transpose();
     if (is_at_edge && kind == Hessian::exact)
       stiffness -= overlap / distance * (Mat2::Identity() - stiffness);
-    found.push_back({spot, spot.stiffness * overlap * overlap / 2,
-                     -spot.stiffness * overlap * normal, spot.stiffness * stiffness});
+    const double spring = pressure_per_overlap_ * spot.area;
+    found.push_back(
+        {spot, spring * overlap * overlap / 2, -spring * overlap * normal, spring * stiffness});
   }
   return found;
 }

@@ -10,7 +10,7 @@ namespace pliant {
 // overlap. Unlike a barrier it leaves no gap, which would shift the depth of a shallow poke.
 class Indentation : public Term {
  public:
-  // `modulus` is about the body's. The overlap is then a few thousandths of a cell.
+  // `modulus` is about the body's Young's. The overlap is then about 1% of the smallest cell.
   Indentation(AxisymmetricSpace& space, const Indenter& indenter, double modulus);
 
   void set_depth(double depth) { depth_ = depth; }
@@ -31,7 +31,7 @@ class Indentation : public Term {
     std::array<Index, 3> nodes;
     Vec3 shares;
     Vec2 rest;
-    double stiffness;
+    double area;
   };
   struct Touch {
     const Spot& spot;
@@ -40,12 +40,13 @@ class Indentation : public Term {
     Mat2 stiffness;
   };
 
-  void add_spots(std::span<const Index> edge, double modulus);
+  void add_spots(std::span<const Index> edge, const CellVectors& nodes);
   std::vector<Touch> touches(ConstVectorView x, Hessian kind = Hessian::exact) const;
 
   AxisymmetricSpace& space_;
   Indenter indenter_;
   std::vector<Spot> spots_;
+  double pressure_per_overlap_;
   double depth_ = 0;
 };
 

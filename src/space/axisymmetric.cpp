@@ -21,7 +21,7 @@ Eigen::Map<const RingLanes> ring_lanes(const Lanes& lanes) {
 
 // With three samples a cell has fewer volumes to keep than unknowns to keep them with, so a nearly
 // incompressible body does not lock.
-AxisymmetricSpace::AxisymmetricSpace(Mesh section, double density)
+AxisymmetricSpace::AxisymmetricSpace(Mesh section)
     : section_(std::move(section)),
       node_numbers_(section_.nodes.size()),
       layout_(Comm(MPI_COMM_SELF), static_cast<Index>(section_.nodes.size()), {}),
@@ -38,11 +38,6 @@ AxisymmetricSpace::AxisymmetricSpace(Mesh section, double density)
     }
   }
   form_samples();
-  form_mass(density);
-}
-
-double AxisymmetricSpace::radius_at(Index cell, const Shape& shape) const {
-  return gather(section_.nodes, section_.cell(cell)).row(0).dot(shape.value);
 }
 
 // The third coordinate ξ is the angle, along which the hoop's displacement has the slope r − R.
@@ -55,26 +50,14 @@ void AxisymmetricSpace::form_samples() {
     for (int lane = 0; lane < cells_in(p); ++lane) {
       for (size_t q = 0; q < rule_.size(); ++q) {
         Mat3 j = jacobian(section_, p * kLanes + lane, rule_[q].shape);
-        j(2, 2) = radius_at(p * kLanes + lane, rule_[q].shape);
+        j(2, 2) = gather(section_.nodes, section_.cell(p * kLanes + lane))
+                      .row(0)
+                      .dot(rule_[q].shape.value);
         const Mat3 frame = j.inverse();
         samples[q].volume[lane] = 2 * std::numbers::pi * rule_[q].weight * j.determinant();
         for (int k = 0; k < 9; ++k) samples[q].frame[k / 3][k % 3][lane] = frame(k / 3, k % 3);
       }
     }
-  }
-}
-
-void AxisymmetricSpace::form_mass(double density) {
-  mass_.resize(graph_.entries());
-  const auto rule = quadrature(2, 2, 4);
-  for (Index c = 0; c < section_.cell_count(); ++c) {
-    Matrix mass = Matrix::Zero(kRingNodes, kRingNodes);
-    for (const auto& [weight, shape] : rule) {
-      const double area = weight * jacobian(section_, c, shape).determinant();
-      mass += density * 2 * std::numbers::pi * radius_at(c, shape) * area *
-              shape.value.lazyProduct(shape.value.transpose());
-    }
-    graph_.add(section_.cell(c), mass, mass_);
   }
 }
 
@@ -131,23 +114,6 @@ void AxisymmetricSpace::add_tangents(Index patch, const Tangents* tangents) {
       }
     }
   }
-}
-
-Vector AxisymmetricSpace::mass_times(ConstVectorView x) const { return graph_.times(mass_, 2, x); }
-
-void AxisymmetricSpace::add_mass_to_hessian(double factor) {
-  matrix().add_identities(mass_, factor);
-}
-
-Vector AxisymmetricSpace::weigh(const VectorField& acceleration) const {
-  return mass_times(interpolate(acceleration));
-}
-
-Vector AxisymmetricSpace::interpolate(const VectorField& field) const {
-  Vector x(block_.size());
-  for (Index n = 0; n < layout_.size(); ++n)
-    x.segment<2>(2 * n) = field(section_.nodes[n]).head<2>();
-  return x;
 }
 
 }  // namespace pliant

@@ -9,9 +9,9 @@ namespace pliant {
 // A body of revolution about the y axis, of one material and whole on one rank. Its section is a
 // mesh of quadratic triangles, and each node moves in that plane. The samples are in 3D: their
 // third stretch is that of the hoop, r / R.
-class AxisymmetricSpace : public Space {
+class AxisymmetricSpace : public Kinematics {
  public:
-  AxisymmetricSpace(Mesh section, double density);
+  explicit AxisymmetricSpace(Mesh section);
 
   const Mesh& section() const { return section_; }
   NodeMatrix& matrix() { return block_.matrix(); }
@@ -21,10 +21,6 @@ class AxisymmetricSpace : public Space {
   void get_slopes(Index patch, ConstVectorView x, Slopes* slopes) override;
   void add_forces(Index patch, const Forces* forces, VectorView gradient) override;
   void add_tangents(Index patch, const Tangents* tangents) override;
-  Vector mass_times(ConstVectorView x) const override;
-  void add_mass_to_hessian(double factor) override;
-  Vector weigh(const VectorField& acceleration) const override;
-  Vector interpolate(const VectorField& field) const override;
 
  private:
   // The slope [k][i] of a sample has `factor` times one of the cell's unknowns.
@@ -34,8 +30,7 @@ class AxisymmetricSpace : public Space {
   };
 
   void form_samples();
-  void form_mass(double density);
-  double radius_at(Index cell, const Shape& shape) const;
+
   int cells_in(Index patch) const;
   Index unknown_of(Index patch, int lane, int unknown) const;
 
@@ -48,7 +43,6 @@ class AxisymmetricSpace : public Space {
   std::vector<Link> links_;
   std::vector<Samples> samples_;
   std::vector<Patch> patches_;
-  std::vector<double> mass_;
 };
 
 }  // namespace pliant

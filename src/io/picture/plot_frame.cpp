@@ -91,8 +91,19 @@ std::string PlotFrame::steps(std::vector<PlanePoint> points) const {
 }
 
 void PlotFrame::draw(const PlotCurve& curve) {
-  const std::string style = fmt::format(R"(fill="none" stroke="{}" stroke-width="2"{})",
-                                        kCurveColours[curve.colour % std::size(kCurveColours)],
+  const char* colour = kCurveColours[curve.colour % std::size(kCurveColours)];
+  if (curve.is_scattered) {
+    const std::string dots = fmt::format(
+        R"(stroke="{}" stroke-width="5" stroke-linecap="round" stroke-dasharray="0.1 9" opacity="0.6")",
+        colour);
+    std::string strokes;
+    for (const PlanePoint& point : curve.points) {
+      if (const std::string move = steps({point}); !move.empty()) strokes += move + "h0.1";
+    }
+    draw(svg_path(strokes, dots));
+    return add_to_legend(curve.label, dots);
+  }
+  const std::string style = fmt::format(R"(fill="none" stroke="{}" stroke-width="2"{})", colour,
                                         curve.is_dashed ? R"( stroke-dasharray="7 4")" : "");
   draw(svg_path(steps(curve.points), style));
   add_to_legend(curve.label, style);

@@ -12,6 +12,7 @@ struct PlotCurve {
   std::vector<PlanePoint> points;  // one that has no place on the axes leaves a gap
   int colour = 0;                  // its number in a palette that repeats
   bool is_dashed = false;
+  bool is_scattered = false;  // a dot at each point, and no line
 };
 
 // Needs low < high, and on a logarithmic axis 0 < low.
