@@ -35,10 +35,12 @@ struct alignas(64) VolumePolynomials {
   Lanes coefficient[4];
 };
 
+struct LawStages;
+
 struct Stages {
-  using Formula = void (*)(double mu, double lambda, Principal&);
+  int dimension;
   void (*decompose)(const Samples&, const Slopes&, bool is_small_strain, Principal&);
-  const Formula* formulas;  // in the catalogue's order
+  const LawStages* laws;  // for Law::respond
   void (*forces)(const Samples&, const Principal&, Forces&);
   void (*tangents)(const Samples&, const Principal&, bool is_small_strain, Hessian, Tangents&);
   void (*volumes)(const Samples&, const Slopes&, const Slopes& direction, VolumePolynomials&);

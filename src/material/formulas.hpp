@@ -1,15 +1,19 @@
 #pragma once
 
+#include <optional>
+
+#include "material/law_stages.hpp"
 #include "material/psi.hpp"
 
-// The laws. Each is zero at rest, and has the Lamé constants μ and λ there.
+// The laws that two numbers define. Each is zero at rest, and has the Lamé constants μ and λ there.
 namespace pliant {
 
-struct Formula {
-  double mu, lambda;
+struct Formula : Coefficients {
   static constexpr bool has_wall = false;         // ψ is infinite unless every σ is positive
   static constexpr bool is_small_strain = false;  // σ − 1 are the eigenvalues of sym ∇u
   static constexpr bool may_be_auxetic = true;    // ψ stays bounded below with λ < 0
+  // The λ/μ of the bare formula, if λ comes from a volume term that is added to it.
+  static constexpr std::optional<double> own_ratio{};
 };
 
 // ψ = μ/2 (I − d) − μ log J + λ/2 log² J
@@ -20,7 +24,7 @@ struct NeoHookean : Formula {
 
   template <class T, int D>
   Psi<T, D> operator()(const Stretches<T, D>& s) const {
-    const T log_j = log1p(volume_change(s));
+    const T log_j = log_volume(s);
     Psi<T, D> psi{.value = -mu * log_j};
     Tuple<T, D> inverse;
     for (int i = 0; i < D; ++i) {
@@ -49,7 +53,7 @@ struct StableNeoHookean : Formula {
       change += e + change * e;
       psi.first[i] = mu * (e - volume_change(s, i));
       for (int j = 0; j < D; ++j) {
-        psi.second[i][j] = j == i ? T(mu) : -mu * (volume_change(s, i, j) + 1.0);
+        psi.second[i][j] = j == i ? T(mu) : -mu * volume_ratio(s, i, j);
       }
     }
     add_quadratic_volume(psi, lambda + mu, s);
@@ -104,20 +108,26 @@ struct Linear : Corotated {
 struct Arap : Formula {
   static constexpr const char* name = "arap";
   static constexpr bool may_be_auxetic = false;
+  static constexpr std::optional<double> own_ratio = 0;
 
   template <class T, int D>
   Psi<T, D> operator()(const Stretches<T, D>& s) const {
-    Psi<T, D> psi = Corotated{{mu, 0}}(s);
+    Psi<T, D> psi = Corotated{{{mu, 0}}}(s);
     add_quadratic_volume(psi, lambda, s);
     return psi;
   }
 };
 
-// ψ = μ/4 Σ(σ² + σ⁻² − 2) + λ/2 log² J
-struct SymmetricDirichlet : Formula {
-  static constexpr const char* name = "symmetric_dirichlet";
+// Σ f(σ) with a wall, which has no λ but that of its volume term.
+struct SeparableFormula : Formula {
   static constexpr bool has_wall = true;
   static constexpr bool may_be_auxetic = false;
+  static constexpr std::optional<double> own_ratio = 0;
+};
+
+// ψ = μ/4 Σ(σ² + σ⁻² − 2) + λ/2 log² J
+struct SymmetricDirichlet : SeparableFormula {
+  static constexpr const char* name = "symmetric_dirichlet";
 
   template <class T, int D>
   Psi<T, D> operator()(const Stretches<T, D>& s) const {
@@ -131,8 +141,56 @@ struct SymmetricDirichlet : Formula {
       psi.first[i] = 0.5 * mu * gap * (inverse_square + 1.0);
       psi.second[i][i] = 0.5 * mu * (3.0 * inverse_square * inverse_square + 1.0);
     }
-    add_log_volume<T, D>(psi, lambda, log1p(volume_change(s)), inverse);
+    add_log_volume<T, D>(psi, lambda, log_volume(s), inverse);
     return psi;
+  }
+};
+
+// ψ = μ/2 Σ((σ − 1)² + (1/σ − 1)²) + λ/2 log² J
+struct SymmetricArap : SeparableFormula {
+  static constexpr const char* name = "symmetric_arap";
+
+  template <class T, int D>
+  Psi<T, D> operator()(const Stretches<T, D>& s) const {
+    Psi<T, D> psi;
+    const Tuple<T, D> inverse = inverse_stretches(s);
+    for (int i = 0; i < D; ++i) {
+      const T e = s.strain[i];
+      const T square = inverse[i] * inverse[i];
+      const T cube = square * inverse[i];
+      psi.value += 0.5 * mu * e * e * (square + 1.0);
+      psi.first[i] = mu * e * (cube + 1.0);
+      psi.second[i][i] = mu * (cube * (3.0 * inverse[i] - 2.0) + 1.0);
+    }
+    add_log_volume<T, D>(psi, lambda, log_volume(s), inverse);
+    return psi;
+  }
+};
+
+// ψ = μ Σ log² σ + λ/2 log² J: Hooke's law in the logarithms.
+struct Hencky : SeparableFormula {
+  static constexpr const char* name = "hencky";
+
+  template <class T, int D>
+  Psi<T, D> operator()(const Stretches<T, D>& s) const {
+    const Stretches<T, D> logs{s.sigma, log_stretches(s)};
+    return by_stretches(Corotated{{{mu, lambda}}}(logs), s);
+  }
+};
+
+// ψ = μ/2 (I / J^(2/3) − 3) + (λ + 2μ/3)/2 log² J, which in 2D is plane strain.
+struct Conformal : Formula {
+  static constexpr const char* name = "conformal";
+  static constexpr bool has_wall = true;
+  static constexpr std::optional<double> own_ratio = -2.0 / 3;
+
+  template <class T, int D>
+  Psi<T, D> operator()(const Stretches<T, D>& s) const {
+    constexpr int kSpace = D < 3 ? 3 : D;
+    const Stretches<T, D> logs{s.sigma, log_stretches(s)};
+    Psi<T, D> psi = Corotated{{{0, lambda + 2 * mu / kSpace}}}(logs);
+    add_scaled(psi, mu / 2, isochoric_power<kSpace, T, D>(logs.strain, 2));
+    return by_stretches(psi, s);
   }
 };
 
@@ -141,6 +199,6 @@ struct FormulaList {};
 
 // A law is registered by its place in this list.
 using Catalogue = FormulaList<NeoHookean, StableNeoHookean, StVenantKirchhoff, Linear, Corotated,
-                              Arap, SymmetricDirichlet>;
+                              Arap, SymmetricDirichlet, SymmetricArap, Hencky, Conformal>;
 
 }  // namespace pliant

@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "material/formulas.hpp"
+#include "material/law_detail.hpp"
 
 namespace pliant {
 namespace {
@@ -13,6 +13,21 @@ constexpr auto describe_laws(FormulaList<Laws...> /*list*/) {
   int index = 0;
   return std::array{
       LawKind{Laws::name, index++, Laws::has_wall, Laws::is_small_strain, Laws::may_be_auxetic}...};
+}
+
+void respond_unwrapped(const Law& law, const Stages& stages, Principal& principal) {
+  const LawDetail& detail = *law.detail;
+  const LawStages& run = *stages.laws;
+  if (detail.tapes.empty()) {
+    run.formulas[law.kind.index](
+        {detail.mu, detail.lambda, detail.list.data(), static_cast<int>(detail.list.size())},
+        principal);
+  } else {
+    run.play(detail.tapes[stages.dimension - 2].view(), principal);
+    run.mend_near_rest(detail.mu, detail.lambda, principal);
+  }
+  if (detail.scale != 1 || detail.added_lambda != 0)
+    run.equalize(detail.scale, detail.added_lambda, detail.has_wall, principal);
 }
 
 }  // namespace
@@ -30,9 +45,51 @@ const LawKind& law_kind(std::string_view name) {
 }
 
 Law Law::from_young(std::string_view name, double young, double poisson) {
-  return {.kind = law_kind(name),
-          .mu = young / (2 * (1 + poisson)),
-          .lambda = young * poisson / ((1 + poisson) * (1 - 2 * poisson))};
+  return make_law({.name = std::string(name), .numbers = {{"young", young}, {"poisson", poisson}}});
+}
+
+void Law::respond(const Stages& stages, Principal& principal) const {
+  const LawStages& run = *stages.laws;
+  if (!detail) return run.formulas[kind.index]({mu, lambda}, principal);
+  if (detail->recipe.alpha == 1) {
+    respond_unwrapped(*this, stages, principal);
+  } else {
+    // Closer to zero, round-off would cost more than the limit does.
+    const double alpha = std::abs(detail->recipe.alpha) < 1e-6 ? 0 : detail->recipe.alpha;
+    PlainStretches plain;
+    run.raise(alpha, principal, plain);
+    respond_unwrapped(*this, stages, principal);
+    run.lower(alpha, plain, principal);
+  }
+  if (detail->recipe.barrier) run.add_barrier(detail->barrier_weight, principal);
+}
+
+bool Law::operator==(const Law& other) const {
+  return mu == other.mu && lambda == other.lambda && recipe_of(*this) == recipe_of(other);
+}
+
+LawDetail detail_of(const Law& law) {
+  if (law.detail) return *law.detail;
+  return {.recipe = {.name = std::string(law.kind.name),
+                     .numbers = {{"young", law.young()}, {"poisson", law.poisson()}}},
+          .mu = law.mu,
+          .lambda = law.lambda,
+          .has_wall = law.kind.has_wall};
+}
+
+Law with_detail(Law law, LawDetail detail) {
+  law.detail = std::make_shared<const LawDetail>(std::move(detail));
+  return law;
+}
+
+Law wrapped(Law law, double alpha, bool barrier) {
+  if (alpha == 1 && !barrier) return law;
+  LawDetail detail = detail_of(law);
+  detail.recipe.alpha = alpha;
+  detail.recipe.barrier = barrier;
+  detail.barrier_weight = law.mu > 0 ? law.mu : 1;
+  law.kind.has_wall = true;
+  return with_detail(law, std::move(detail));
 }
 
 }  // namespace pliant

@@ -13,6 +13,9 @@ template <class T, int D>
 using Square = std::array<std::array<T, D>, D>;
 
 using std::abs;
+using std::exp;
+using std::expm1;
+using std::log;
 using std::log1p;
 using std::sqrt;
 
@@ -22,6 +25,19 @@ inline bool all(bool condition) { return condition; }
 template <class T>
 T larger(const T& a, const T& b) {
   return select(a > b, a, b);
+}
+
+template <class T>
+T smaller(const T& a, const T& b) {
+  return select(a < b, a, b);
+}
+
+// log x, from x and x − 1, with all its digits both near 1 and near 0.
+template <class T>
+T log_of(const T& x, const T& change) {
+  const auto is_low = x < T(0.5);
+  const T size = log1p(select(is_low, T(1.0) / x - 1.0, change));
+  return select(is_low, -size, size);
 }
 
 template <class T, int D>
@@ -50,6 +66,15 @@ Square<T, D> product(const Square<T, D>& a, const Square<T, D>& b) {
     }
   }
   return c;
+}
+
+template <class T, int D>
+Square<T, D> transposed(const Square<T, D>& m) {
+  Square<T, D> t;
+  for (int i = 0; i < D; ++i) {
+    for (int j = 0; j < D; ++j) t[i][j] = m[j][i];
+  }
+  return t;
 }
 
 // A diag(d) Bᵀ

@@ -1,63 +1,27 @@
 #pragma once
 
-#include <cstring>
-#include <limits>
-
-#include "material/batch.hpp"
 #include "material/eigensystem.hpp"
-#include "material/formulas.hpp"
+#include "material/law_stages_for.hpp"
 
 namespace pliant {
 
 // The stages for one number type. Each is flattened: a helper left out of line could be linked in
 // the copy of a newer instruction set, and would pass its batches through memory besides.
 template <class T, int D>
-class StagesFor {
+class StagesFor : LaneAccess<T, D> {
  public:
   static const Stages& get() {
-    static constexpr Stages kStages{decompose, FormulaTable<Catalogue>::kEntries, forces, tangents,
-                                    volumes};
+    static constexpr Stages kStages{D, decompose, &kLawStages<T, D>, forces, tangents, volumes};
     return kStages;
   }
 
  private:
-  static constexpr int kWidth = sizeof(T) / 8;  // doubles in a T
+  using LaneAccess<T, D>::kWidth, LaneAccess<T, D>::load, LaneAccess<T, D>::store;
   using Vec = Tuple<T, D>;
   using Mat = Square<T, D>;
 
-  static T load(const Lanes& from, int lane) {
-    T value;
-    std::memcpy(static_cast<void*>(&value), from + lane, sizeof value);
-    return value;
-  }
-  static Vec load(const Lanes (&from)[3], int lane) {
-    Vec v;
-    for (int i = 0; i < D; ++i) v[i] = load(from[i], lane);
-    return v;
-  }
-  static Mat load(const Lanes (&from)[3][3], int lane) {
-    Mat m;
-    for (int i = 0; i < D; ++i) m[i] = load(from[i], lane);
-    return m;
-  }
-  static void store(const T& value, Lanes& to, int lane) {
-    std::memcpy(to + lane, &value, sizeof value);
-  }
-  static void store(const Vec& v, Lanes (&to)[3], int lane) {
-    for (int i = 0; i < D; ++i) store(v[i], to[i], lane);
-  }
-  static void store(const Mat& m, Lanes (&to)[3][3], int lane) {
-    for (int i = 0; i < D; ++i) store(m[i], to[i], lane);
-  }
-  static Mat transposed(const Mat& m) {
-    Mat t;
-    for (int i = 0; i < D; ++i) {
-      for (int j = 0; j < D; ++j) t[i][j] = m[j][i];
-    }
-    return t;
-  }
   static Mat displacement_gradient(const Samples& samples, const Slopes& slopes, int lane) {
-    return product<T, D>(transposed(load(slopes.at, lane)), load(samples.frame, lane));
+    return product<T, D>(transposed<T, D>(load(slopes.at, lane)), load(samples.frame, lane));
   }
 
   [[gnu::flatten]] static void decompose(const Samples& samples, const Slopes& slopes,
@@ -71,29 +35,6 @@ class StagesFor {
       store(svd.stretches.strain, p.strain, lane);
     }
   }
-
-  template <class Law>
-  [[gnu::flatten]] static void formula(double mu, double lambda, Principal& p) {
-    constexpr double kInfinity = std::numeric_limits<double>::infinity();
-    Law law;
-    law.mu = mu;
-    law.lambda = lambda;
-    for (int lane = 0; lane < kLanes; lane += kWidth) {
-      const Stretches<T, D> s{load(p.sigma, lane), load(p.strain, lane)};
-      Psi<T, D> psi = law(s);
-      if (Law::has_wall) psi.value = select(s.sigma[D - 1] > T(0.0), psi.value, T(kInfinity));
-      store(psi.value, p.psi, lane);
-      store(psi.first, p.first, lane);
-      store(psi.second, p.second, lane);
-    }
-  }
-
-  template <class List>
-  struct FormulaTable;
-  template <class... Laws>
-  struct FormulaTable<FormulaList<Laws...>> {
-    static constexpr Stages::Formula kEntries[] = {formula<Laws>...};
-  };
 
   // Row k is ∇ξk in the axes V.
   static Mat principal_frame(const Samples& samples, const Principal& p, int lane) {
@@ -124,7 +65,7 @@ class StagesFor {
         for (int l = k; l < D; ++l) {
           const Mat block = stiffness_block<T, D>(modes, u, weighted, frame[l]);
           store(block, out.at[k][l].at, lane);
-          if (l != k) store(transposed(block), out.at[l][k].at, lane);
+          if (l != k) store(transposed<T, D>(block), out.at[l][k].at, lane);
         }
       }
     }

@@ -95,7 +95,8 @@ Spectrum<T, D> symmetric_spectrum(Square<T, D> a) {
 }
 
 // The SVD of F = I + H. V diagonalizes FᵀF − I, formed from H to keep small strains. Then a QR of
-// F V gives U, and the small σ that a square root would lose.
+// F V gives U, and the small σ that a square root would lose. Where all σ are small, FᵀF itself
+// takes the place of FᵀF − I.
 template <class T, int D>
 Svd<T, D> signed_svd(const Square<T, D>& h) {
   Square<T, D> green;
@@ -106,11 +107,21 @@ Svd<T, D> signed_svd(const Square<T, D>& h) {
       green[j][i] = green[i][j];
     }
   }
+  Square<T, D> f = h;
+  T size(static_cast<double>(D));  // ‖F‖²
+  for (int i = 0; i < D; ++i) {
+    f[i][i] += T(1.0);
+    size += green[i][i];
+  }
+  if (const auto is_large = size > T(0.1); !all(is_large)) {
+    const Square<T, D> cauchy = product<T, D>(transposed<T, D>(f), f);
+    for (int i = 0; i < D; ++i) {
+      for (int j = 0; j < D; ++j) green[i][j] = select(is_large, green[i][j], cauchy[i][j]);
+    }
+  }
   const Spectrum<T, D> spectrum = symmetric_spectrum<T, D>(green);
   Svd<T, D> svd{.u = scaled_identity<T, D>(1), .v = spectrum.vectors};
 
-  Square<T, D> f = h;
-  for (int i = 0; i < D; ++i) f[i][i] += T(1.0);
   Square<T, D> r = product<T, D>(f, svd.v);
   for (int p = 0; p < D; ++p) {
     for (int q = p + 1; q < D; ++q) {
@@ -123,8 +134,10 @@ Svd<T, D> signed_svd(const Square<T, D>& h) {
     }
     const T sigma = r[p][p];
     svd.stretches.sigma[p] = sigma;
+    // The eigenvalues share one absolute error, which grows with the largest.
+    const auto is_exact = sigma > select(size < T(100.0), T(0.5), size);
     svd.stretches.strain[p] =
-        select(sigma > T(0.5), spectrum.values[p] / (abs(sigma) + 1.0), sigma - 1.0);
+        select(is_exact, spectrum.values[p] / (abs(sigma) + 1.0), sigma - 1.0);
   }
   return svd;
 }

@@ -22,10 +22,7 @@ bool is_like(const BodySpec& copy, const BodySpec& first) {
     return std::tie(b.method, b.order, b.skinning_modes, b.cells, b.kernels, b.samples_at_random,
                     b.enriches, b.select.text, b.is_hollow);
   };
-  const auto substance = [](const MaterialSpec& entry) {
-    const auto& [law, density] = entry.material;
-    return std::tuple(law.kind.index, law.mu, law.lambda, density);
-  };
+  const auto substance = &MaterialSpec::material;
   return have_one_shape(copy, first) && options(copy) == options(first) &&
          (copy.basis.empty() || copy.basis == first.basis) &&
          std::ranges::equal(copy.materials, first.materials, {}, substance, substance);

@@ -6,7 +6,8 @@ namespace pliant {
 namespace {
 
 std::vector<Material> linearized(std::vector<Material> materials) {
-  for (Material& material : materials) material.law.kind = law_kind("linear");
+  for (Material& material : materials)
+    material.law = {law_kind("linear"), material.law.mu, material.law.lambda};
   return materials;
 }
 

@@ -230,7 +230,15 @@ TEST(Formulas, HaveTheirTextbookEnergies) {
       {"linear", hooke(small)},
       {"corotated", hooke(stretch)},
       {"arap", kMu * stretch.squaredNorm() + kLambda / 2 * (j - 1) * (j - 1)},
-      {"symmetric_dirichlet", kMu / 4 * (c.trace() + c.inverse().trace() - 6) + log_term}};
+      {"symmetric_dirichlet", kMu / 4 * (c.trace() + c.inverse().trace() - 6) + log_term},
+      {"symmetric_arap",
+       kMu / 2 * (stretch.squaredNorm() + ((stretch + one).inverse() - one).squaredNorm()) +
+           log_term},
+      {"hencky",
+       kMu / 4 * c.selfadjointView<Eigen::Lower>().eigenvalues().array().log().square().sum() +
+           log_term},
+      {"conformal",
+       kMu / 2 * (c.trace() / std::cbrt(j * j) - 3) + (1 + 2 * kMu / (3 * kLambda)) * log_term}};
   for (const Subject& law : subjects(Catalogue{})) {
     EXPECT_NEAR(law.respond(f, Hessian::exact).energy, expected.at(law.name), 1e-13) << law.name;
   }
