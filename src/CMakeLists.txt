@@ -11,7 +11,7 @@ pliant_folder(space PUBLIC pliant_algebra pliant_material)
 pliant_folder(energy PUBLIC pliant_space)
 pliant_folder(contact PUBLIC pliant_space)
 pliant_folder(solve PUBLIC pliant_algebra)
-pliant_folder(case PUBLIC pliant_material PRIVATE tomlplusplus::tomlplusplus)
+pliant_folder(case PUBLIC pliant_material PRIVATE pliant_io tomlplusplus::tomlplusplus)
 pliant_folder(scene PUBLIC pliant_case pliant_contact pliant_energy pliant_io pliant_solve)
 pliant_folder(analysis PUBLIC pliant_scene nlohmann_json::nlohmann_json)
 

@@ -4,6 +4,8 @@
 
 #include <numbers>
 
+#include "case/material_section.hpp"
+
 namespace pliant {
 namespace {
 
@@ -44,26 +46,6 @@ Interval read_interval(const Section& section) {
 
 Vec3 read_axis(const Section& rotate) {
   return rotate.has("axis") ? rotate.direction("axis") : Vec3::UnitZ();
-}
-
-MaterialSpec read_material(const Section& section, bool needs_mass) {
-  const double poisson = section.number("poisson");
-  if (poisson <= -1 || poisson >= 0.5) {
-    section.refuse("poisson", fmt::format("poisson = {:g} is out of range", poisson),
-                   "it must lie above -1 and below 0.5; for rubber use 0.499 with order = 2");
-  }
-  const Law law = Law::from_young(section.text("law"), *section.positive("young"), poisson);
-  if (poisson < 0 && !law.kind.may_be_auxetic) {
-    section.refuse("poisson",
-                   fmt::format("{} has no lowest energy with a negative poisson", law.kind.name),
-                   "use stable_neo_hookean, stvk or corotated");
-  }
-  const double density = section.has("density") ? section.number("density") : 0;
-  if (density < 0 || (needs_mass && density == 0)) {
-    section.refuse("density", "the material needs a positive density",
-                   "gravity, motion and modes all depend on it; water has density = 1000");
-  }
-  return {{law, density}, read_selection(section, "in")};
 }
 
 FixSpec read_fix(const Section& section, Names& names) {
@@ -123,18 +105,6 @@ BoxSpec read_box(const Section& box) {
     spec.cells[k] = static_cast<int>(cells[k]);
   }
   return spec;
-}
-
-// A file that is set on the command line may also be given from the working folder.
-std::filesystem::path find_file(const Section& section, std::string_view key,
-                                const std::filesystem::path& case_path) {
-  std::filesystem::path given = section.text(key);
-  std::filesystem::path beside = case_path.parent_path() / given;
-  std::error_code ignored;
-  if (exists(beside, ignored)) return beside;
-  if (section.place(key).find("--set") != std::string::npos && exists(given, ignored)) return given;
-  section.refuse(key, fmt::format("there is no file '{}'", beside.string()),
-                 "paths are relative to the case file");
 }
 
 void read_source(const Section& section, const Case& spec, BodySpec& body) {
@@ -206,6 +176,18 @@ std::optional<Turn> read_turn(const Section& section) {
   return Turn{read_axis(rotate), rotate.quantities("center"), rotate.quantity("degrees")};
 }
 
+// A file that is set on the command line may also be given from the working folder.
+std::filesystem::path find_file(const Section& section, std::string_view key,
+                                const std::filesystem::path& case_path) {
+  std::filesystem::path given = section.text(key);
+  std::filesystem::path beside = case_path.parent_path() / given;
+  std::error_code ignored;
+  if (exists(beside, ignored)) return beside;
+  if (section.place(key).find("--set") != std::string::npos && exists(given, ignored)) return given;
+  section.refuse(key, fmt::format("there is no file '{}'", beside.string()),
+                 "paths are relative to the case file");
+}
+
 std::filesystem::path read_path(const Section& section, std::string_view key, const Case& spec) {
   std::filesystem::path file = find_file(section, key, spec.path);
   section.set(key, weakly_canonical(absolute(file.parent_path() / ".")) / file.filename());
@@ -235,7 +217,8 @@ std::vector<BodySpec> read_bodies(const Section& root, const Case& spec) {
         spec.analysis != Analysis::statics || root.has("gravity") ||
         std::ranges::count(body.loads, LoadSpec::Kind::acceleration, &LoadSpec::kind) > 0;
     for (const Section& material : section.sections("material")) {
-      body.materials.push_back(read_material(material, needs_mass));
+      body.materials.push_back(
+          {read_material(material, spec.parameters, needs_mass), read_selection(material, "in")});
     }
   }
   return bodies;

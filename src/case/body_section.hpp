@@ -20,7 +20,10 @@ class Names {
 // Obstacles have these keys too.
 Placement read_placement(const Section& section);
 std::optional<Turn> read_turn(const Section& section);
-// Of a file that exists. The saved case gets it as an absolute path.
+// The file that the key names, which must exist.
+std::filesystem::path find_file(const Section& section, std::string_view key,
+                                const std::filesystem::path& case_path);
+// The same. The saved case gets it as an absolute path.
 std::filesystem::path read_path(const Section& section, std::string_view key, const Case& spec);
 
 // `spec` has all but its bodies.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "case/body_section.hpp"
+#include "case/material_section.hpp"
 #include "case/modes_section.hpp"
 #include "case/obstacle_section.hpp"
 
@@ -11,27 +12,6 @@ namespace {
 
 constexpr int kCaseFormat = 2;
 constexpr double kMaxSteps = 1e8;
-
-void read_parameters(toml::table& document, const Section& root, Constants& parameters) {
-  if (!root.has("parameters")) return;
-  const Section section = root.section("parameters");
-  // In the order of the file, so that one may use those above it.
-  std::vector<toml::key> names;
-  for (const auto& entry : *document["parameters"].as_table()) names.push_back(entry.first);
-  std::ranges::stable_sort(names, {}, [&](const toml::key& name) {
-    return std::pair(document["parameters"][name].is_string(), name.source().begin.line);
-  });
-  for (const toml::key& key : names) {
-    const std::string name(key.str());
-    if (!Expression::is_free_name(name)) {
-      section.refuse(
-          name, fmt::format("a parameter cannot be called '{}'", name),
-          "use letters, digits and _, and not x, y, z, t, pi, xmin...zmax or a function's name");
-    }
-    const double value = section.number(name);
-    section.set(name, parameters[name] = value);
-  }
-}
 
 void read_time(const Section& time, Case& spec) {
   for (const char* key : {"step", "end"}) {
@@ -96,9 +76,10 @@ Case parse_case(const std::string& text, const std::filesystem::path& path,
     root.refuse("format", "the case is of a format that this version does not know",
                 "use a newer Pliant");
   }
+  include_materials(document, path);
   validate(document, file);
 
-  read_parameters(document, root, spec.parameters);
+  root.read_parameters(spec.parameters);
   const std::string analysis = root.text("analysis");
   spec.analysis = analysis == "static"    ? Analysis::statics
                   : analysis == "dynamic" ? Analysis::dynamics

@@ -21,7 +21,7 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   for (const char letter : a.substr(0, 64)) {
     size_t diagonal = row[0]++;
     for (size_t j = 1; j <= b.size(); ++j) {
-      const size_t replaced = diagonal + (std::tolower(letter) == b[j - 1] ? 0 : 1);
+      const size_t replaced = diagonal + (std::tolower(letter) == std::tolower(b[j - 1]) ? 0 : 1);
       diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, replaced}));
     }
   }
@@ -37,11 +37,6 @@ std::string suggestion(std::string_view word, const std::vector<std::string_view
   return distance(nearest) <= std::max<size_t>(1, nearest.size() / 2)
              ? fmt::format("did you mean '{}'? {}", nearest, list)
              : list;
-}
-
-// Keeps the value's source, which copying would lose.
-void move_into(toml::table& table, std::string_view key, toml::node& value) {
-  value.visit([&](auto& typed) { table.insert_or_assign(key, std::move(typed)); });
 }
 
 template <class Test>
@@ -86,6 +81,8 @@ std::string type_fault(const Key& key, const toml::node& value) {
     case numbers:
       return unless(is_list_of(value, 2, 3, is_number) || (key.type == point && value.is_table()),
                     "a list of two or three numbers");
+    case list:
+      return unless(is_list_of(value, 1, SIZE_MAX, is_number), "a list of numbers");
     case integer_or_list:
       return unless(is_whole(value) || is_list_of(value, 1, SIZE_MAX, is_whole),
                     "a whole number, or a list of them");
@@ -212,15 +209,19 @@ void apply_setting(toml::table& document, const std::string& setting) {
   }
 }
 
-void validate(toml::table& document, const std::string& file) {
-  validate_table(document, "", file);
+void validate(toml::table& document, const std::string& file, const std::string& prefix) {
+  validate_table(document, prefix, file);
+}
+
+void move_into(toml::table& table, std::string_view key, toml::node& value) {
+  value.visit([&](auto& typed) { table.insert_or_assign(key, std::move(typed)); });
 }
 
 std::string place_of(const toml::node& node, const std::string& file) {
   const toml::source_region& source = node.source();
   if (source.path == nullptr) return file;
   if (source.path->starts_with(kSettingPrefix)) return fmt::format("{}, {}", file, *source.path);
-  return fmt::format("{}:{}", file, source.begin.line);
+  return fmt::format("{}:{}", *source.path, source.begin.line);
 }
 
 std::string to_text(const toml::table& document) {

@@ -12,8 +12,12 @@ toml::table parse_document(const std::string& text, const std::string& file);
 // KEY=VALUE, with a dotted key. A table of a list is picked by its number or its name.
 void apply_setting(toml::table& document, const std::string& setting);
 
-// Refuses unknown, mistyped and missing keys, and fills in defaults.
-void validate(toml::table& document, const std::string& file);
+// Refuses unknown, mistyped and missing keys, and fills in defaults. A table that stands alone for
+// one within a case has a `prefix`, such as "body.material.".
+void validate(toml::table& document, const std::string& file, const std::string& prefix = "");
+
+// Keeps the value's source, which copying would lose.
+void move_into(toml::table& table, std::string_view key, toml::node& value);
 
 // "file:line", or the setting that the value came from.
 std::string place_of(const toml::node& node, const std::string& file);

@@ -1,14 +1,30 @@
 #include "case/keys.hpp"
 
-#include "material/law.hpp"
+#include <algorithm>
+#include <deque>
+
+#include "material/recipe.hpp"
 
 namespace pliant {
 namespace {
 
 std::vector<std::string_view> law_names() {
   std::vector<std::string_view> names;
-  for (const LawKind& kind : law_kinds()) names.push_back(kind.name);
+  for (const LawEntry& entry : law_entries()) names.push_back(entry.name);
   return names;
+}
+
+// C10, mu1, D1 and so on.
+std::vector<Key> with_numbers_of_laws(std::vector<Key> keys) {
+  static std::deque<std::string> paths;
+  for (const LawEntry& entry : law_entries()) {
+    for (const std::string_view name : entry.numbers) {
+      const std::string path = "body.material." + std::string(name);
+      if (std::ranges::count(paths, path) == 0)
+        keys.push_back({paths.emplace_back(path), Key::Type::number});
+    }
+  }
+  return keys;
 }
 
 }  // namespace
@@ -16,7 +32,7 @@ std::vector<std::string_view> law_names() {
 std::span<const Key> case_keys() {
   using enum Key::Type;
   constexpr auto kRequired = Key::kRequired;
-  static const std::vector<Key> keys{
+  static const std::vector<Key> keys = with_numbers_of_laws({
       {"format", integer, "2"},
       {"analysis", choice, kRequired, {"static", "dynamic", "modes"}},
       {"gravity", numbers},
@@ -76,9 +92,16 @@ std::span<const Key> case_keys() {
       {"body.velocity", numbers},
 
       {"body.material", tables, kRequired},
-      {"body.material.law", choice, "'stable_neo_hookean'", law_names()},
-      {"body.material.young", number, kRequired},
-      {"body.material.poisson", number, kRequired},
+      {"body.material.include", text},
+      {"body.material.law", choice, "", law_names()},
+      {"body.material.young", number},
+      {"body.material.poisson", number},
+      {"body.material.alpha", number, "1"},
+      {"body.material.barrier", flag, "false"},
+      {"body.material.formula", text},
+      {"body.material.parameters", parameters},
+      {"body.material.knots", list},
+      {"body.material.curvatures", list},
       {"body.material.density", number},
       {"body.material.in", text},
 
@@ -195,7 +218,7 @@ std::span<const Key> case_keys() {
         "reaction_force"}},
       {"output.max_points", integer, "200000"},
       {"output.precision", choice, "'double'", {"double", "single"}},
-  };
+  });
   return keys;
 }
 

@@ -21,6 +21,7 @@ struct Key {
     number,   // or an expression in quotes
     numbers,  // two or three of them
     point,    // numbers, or a table that picks one
+    list,     // of any number of numbers
     integer_or_list,
     number_or_list,
   };

@@ -38,6 +38,27 @@ std::vector<Section> Section::sections(std::string_view key) const {
   return list;
 }
 
+void Section::read_parameters(Constants& known) const {
+  if (!has("parameters")) return;
+  const Section named = section("parameters");
+  // In the order of the file, so that one may use those above it.
+  std::vector<toml::key> names;
+  for (const auto& entry : *named.table_) names.push_back(entry.first);
+  std::ranges::stable_sort(names, {}, [&](const toml::key& name) {
+    return std::pair((*named.table_)[name].is_string(), name.source().begin.line);
+  });
+  for (const toml::key& key : names) {
+    const std::string name(key.str());
+    if (!Expression::is_free_name(name)) {
+      named.refuse(
+          name, fmt::format("a parameter cannot be called '{}'", name),
+          "use letters, digits and _, and not x, y, z, t, pi, xmin...zmax or a function's name");
+    }
+    const double value = named.number(name);
+    named.set(name, known[name] = value);
+  }
+}
+
 std::vector<std::string> Section::texts(std::string_view key) const {
   std::vector<std::string> list;
   for (const toml::node& item : *(*table_)[key].as_array()) list.emplace_back(item.value_or(""));

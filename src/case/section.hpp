@@ -23,6 +23,9 @@ class Section {
 
   Section section(std::string_view key) const;
   std::vector<Section> sections(std::string_view key) const;
+  Section with(const Constants& parameters) const { return {*table_, *file_, parameters}; }
+  // Adds those under `parameters` to `known`, which must be the ones that this section uses.
+  void read_parameters(Constants& known) const;
 
   std::string text(std::string_view key) const { return (*table_)[key].value_or(""); }
   bool flag(std::string_view key) const { return (*table_)[key].value_or(false); }
