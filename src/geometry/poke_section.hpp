@@ -15,6 +15,7 @@ struct Indenter {
   double radius, edge_radius;
 
   double flat_radius() const { return radius - edge_radius; }
+  bool operator==(const Indenter&) const = default;
 };
 
 // Half the section of a puck, in quadratic triangles. They are smallest where the rim of the

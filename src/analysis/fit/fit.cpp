@@ -1,0 +1,187 @@
+#include "analysis/fit/fit.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/fit/law_family.hpp"
+#include "base/error.hpp"
+
+namespace pliant {
+namespace {
+
+// No experiment is simulated, or carried out, better than this.
+constexpr double kLeastNoise = 0.003;
+
+void require_tables(const Lab& lab) {
+  for (const LabEntry& entry : lab.entries) {
+    if (!entry.table.empty()) continue;
+    throw InputError(entry.place, "there is no table to fit",
+                     "give `table = \"FILE.csv\"`; `pliant material predict` can make one");
+  }
+}
+
+// One kind of experiment cannot tell λ from the shape of a law, which would then misuse it.
+void hold_poisson_unless_shown(Lab& lab, Progress& progress) {
+  const auto is_like_first = [&](const LabEntry& entry) {
+    const LabEntry& first = lab.entries[0];
+    return entry.kind == first.kind && entry.indenter == first.indenter;
+  };
+  const auto is_given = [&](const char* name) { return lab.places.contains(name); };
+  if (!std::ranges::all_of(lab.entries, is_like_first) || lab.recipe.name == "formula" ||
+      std::ranges::any_of(std::array{"poisson", "D1", "lambda"}, is_given))
+    return;
+  lab.hold["poisson"] = 0.499;
+  progress.warn(
+      "one kind of experiment does not show poisson, so it is held at 0.499; add another test or "
+      "indenter, or --set hold.poisson=...");
+}
+
+// Loads are proportional to a law's scale, so one simulation finds it.
+double rough_shear_modulus(Bench& bench) {
+  const Law unit = Law::from_young("neo_hookean", 2 * (1 + kUsualPoisson), kUsualPoisson);
+  const std::vector<Response> responses = bench.respond(unit);
+  double log_sum = 0;
+  for (size_t k = 0; k < responses.size(); ++k) {
+    const Measurement& measurement = bench.measurements()[k];
+    const Vector scales = measurement.scales();
+    log_sum += std::log(measurement.loads.cwiseQuotient(scales).norm() /
+                        responses[k].loads.cwiseQuotient(scales).norm());
+  }
+  return std::exp(log_sum / responses.size());
+}
+
+StretchRange span_of_tests(std::span<const Measurement> measurements) {
+  StretchRange span;
+  for (const Measurement& measurement : measurements) {
+    for (Index row = 0; measurement.test && row < measurement.at.size(); ++row) {
+      for (const double stretch : isochoric_stretches(*measurement.test, measurement.at[row]))
+        span.include(stretch);
+    }
+  }
+  return span;
+}
+
+Residuals residuals_of(Bench& bench, const LawFamily& family, const Vector& unknowns) {
+  const std::vector<Response> responses =
+      bench.respond(family.at(unknowns), family.around(unknowns));
+  Eigen::Index rows = 0;
+  for (const Response& response : responses) rows += response.loads.size();
+  Residuals residuals{Vector(rows), Matrix(rows, unknowns.size())};
+  rows = 0;
+  for (size_t k = 0; k < responses.size(); ++k) {
+    const Measurement& measurement = bench.measurements()[k];
+    const Vector weights = measurement.scales().cwiseInverse();
+    residuals.values.segment(rows, weights.size()) =
+        weights.cwiseProduct(responses[k].loads - measurement.loads);
+    residuals.slopes.middleRows(rows, weights.size()) =
+        weights.asDiagonal() * responses[k].changes / LawFamily::kNudge;
+    rows += weights.size();
+  }
+  return residuals;
+}
+
+Estimate estimate_unknowns(Bench& bench, const LawFamily& family, Progress& progress) {
+  int trials = 0;
+  Stopwatch since_said;
+  const auto residuals_at = [&](const Vector& unknowns) -> std::optional<Residuals> {
+    ++trials;
+    try {
+      Residuals residuals = residuals_of(bench, family, unknowns);
+      if (since_said.seconds() > 1) {
+        since_said = {};
+        progress.say(
+            fmt::format("trial {}: misfit {:.2f}%", trials,
+                        100 * residuals.values.norm() / std::sqrt(residuals.values.size())));
+      }
+      return residuals;
+    } catch (const Error&) {  // no material, or an unstable one, on all ranks alike
+      return std::nullopt;
+    }
+  };
+  const Belief prior = family.prior();
+  return gauss_newton(residuals_at, prior, residuals_of(bench, family, prior.mean), kLeastNoise);
+}
+
+// Two standard deviations of a figure that changes so much with each nudge.
+double margin_of(const Vector& changes, const Estimate& estimate) {
+  return 2 * std::sqrt(changes.dot(estimate.covariance * changes)) / LawFamily::kNudge;
+}
+
+// Goes out from rest, both ways, to somewhat past the visited stretches.
+void find_constrained_range(std::span<const Law> nearby, const Estimate& estimate, Fit& fit) {
+  constexpr int kSteps = 50, kStepsPast = 15;
+  constexpr double kTolerance = 0.05;
+  std::vector<Vec3> rows{{1, 0, 0}};
+  StretchRange range;
+  for (const double end : {fit.visited.low, fit.visited.high}) {
+    bool is_fixed = true;
+    for (int k = 1; k <= kSteps + kStepsPast; ++k) {
+      const double stretch = std::pow(end, static_cast<double>(k) / kSteps);
+      const auto response =
+          make_stress_test(UniformTest::uniaxial, Vector::Constant(1, stretch), false)
+              ->respond(fit.law, nearby);
+      if (!response) break;
+      const Vec3& row = rows.emplace_back(stretch, response->loads[0],
+                                          margin_of(response->changes.row(0), estimate));
+      is_fixed = is_fixed && k <= kSteps && row[2] <= kTolerance * std::abs(row[1]);
+      if (is_fixed) range.include(stretch);
+    }
+  }
+  if (range.low < range.high) fit.constrained = range;
+  std::ranges::sort(rows, {}, [](const Vec3& row) { return row[0]; });
+  const auto columns = Matrix::Map(rows[0].data(), 3, std::ssize(rows));
+  fit.uniaxial = {columns.row(0), columns.row(1), columns.row(2)};
+}
+
+void warn_of_doubts(const Fit& fit, Progress& progress) {
+  for (size_t k = 0; k < fit.responses.size(); ++k) {
+    const double misfit = fit.measurements[k].misfit(fit.responses[k].loads);
+    if (misfit < 0.05) continue;
+    progress.warn(fmt::format(
+        "the fit misses {} by {:.0f}%; check its units and its zero, or try another law",
+        fit.measurements[k].name, 100 * misfit));
+  }
+  if (!fit.constrained)
+    progress.warn("the data do not fix the uniaxial stress to 5% even near rest");
+}
+
+}  // namespace
+
+Fit fit_law(const Comm& comm, Lab lab, Progress& progress) {
+  require_tables(lab);
+  Bench bench(comm, lab, 1);
+  const StretchRange span = span_of_tests(bench.measurements());
+  static_cast<void>(LawFamily(lab, 1e6, span));  // refuses a bad law before any simulation
+  hold_poisson_unless_shown(lab, progress);
+  const LawFamily family(lab, rough_shear_modulus(bench), span);
+  const Estimate estimate = estimate_unknowns(bench, family, progress);
+  if (!estimate.converged) {
+    throw ConvergenceError(
+        fmt::format(
+            "{}: the fit found no best {} in {} trials, and is off by {:.2g}%", lab.place("law"),
+            lab.recipe.name, estimate.iterations,
+            100 * estimate.residuals.values.norm() / std::sqrt(estimate.residuals.values.size())),
+        "check the tables' units and the sample's size, give other `start` values, or try another "
+        "law");
+  }
+
+  Fit fit{family.at(estimate.unknowns), bench.measurements()};
+  fit.responses = bench.respond(fit.law);
+  fit.iterations = estimate.iterations;
+  for (const Response& response : fit.responses) {
+    fit.visited.include(response.visited.low);
+    fit.visited.include(response.visited.high);
+  }
+  const std::vector<Law> nearby = family.around(estimate.unknowns);
+  const auto margin = [&](double (Law::*figure)() const) {
+    Vector changes(nearby.size());
+    for (Index k = 0; const Law& law : nearby) changes[k++] = (law.*figure)() - (fit.law.*figure)();
+    return margin_of(changes, estimate);
+  };
+  fit.young_margin = margin(&Law::young);
+  fit.poisson_margin = margin(&Law::poisson);
+  find_constrained_range(nearby, estimate, fit);
+  warn_of_doubts(fit, progress);
+  return fit;
+}
+
+}  // namespace pliant

@@ -1,0 +1,145 @@
+#include "analysis/fit/law_family.hpp"
+
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+
+namespace pliant {
+namespace {
+
+// An unknown changes a number by factors. One that may have either sign passes through zero.
+double moved_number(const std::string& name, double start, double unknown) {
+  if (name == "poisson") {
+    const double ratio = 2 * start / (1 - 2 * start) * std::exp(unknown);  // λ / μ
+    return ratio / (2 * (1 + ratio));
+  }
+  if (name == "young" || name == "D1") return start * std::exp(unknown);
+  const double unit = start == 0 ? 1 : std::abs(start);
+  return unit * std::sinh(std::asinh(start / unit) + unknown);
+}
+
+// Three digits keep the material's file readable.
+double round_knot(double stretch) {
+  const double steps = std::pow(10, 2 - std::floor(std::log10(stretch)));
+  return std::round(stretch * steps) / steps;
+}
+
+// The volume term that `poisson` added becomes the law's own, as other programs know it.
+Law with_own_volume_term(const Law& law) {
+  LawRecipe recipe = recipe_of(law);
+  const auto& own = law_entry(recipe.name, "").numbers;
+  if (own.empty() || recipe.numbers.contains("young") || recipe.numbers.erase("poisson") == 0)
+    return law;
+  if (recipe.name == "spline") {
+    recipe.numbers["lambda"] = law.lambda;
+  } else {
+    recipe.numbers["D1"] = 2 / (law.lambda + 2 * law.mu / 3);
+  }
+  return make_law(recipe);
+}
+
+}  // namespace
+
+LawFamily::LawFamily(const Lab& lab, double shear_modulus, StretchRange span)
+    : lab_(lab), shear_modulus_(shear_modulus), starts_(lab.start) {
+  if (lab.recipe.name != "formula") choose_numbers();
+  if (lab.recipe.name == "spline") place_knots(span);
+  if (starts_.empty() && knots_.empty()) {
+    throw InputError(lab.place("law"), "the law has no number left to fit",
+                     "hold fewer, or name those of a formula, as in start = { a = 1e5, b = 2 }");
+  }
+  if (starts_.contains("poisson") && starts_["poisson"] <= 0) {
+    throw InputError(lab.place("poisson"), "a fitted poisson is above 0",
+                     "start it there, or hold it");
+  }
+  const Constants used = recipe_of(at(prior().mean)).parameters;
+  for (const auto& [name, start] : starts_) {
+    LawRecipe probe;
+    set(probe, name, start);
+    if (probe.parameters.empty() || used.contains(name)) continue;
+    throw InputError(lab.place(name), fmt::format("the formula does not use `{}`", name),
+                     "remove it from `start`");
+  }
+}
+
+bool LawFamily::is_given(const std::string& name) const {
+  return lab_.hold.contains(name) || lab_.start.contains(name);
+}
+
+void LawFamily::choose_numbers() {
+  const LawEntry& entry = law_entry(lab_.recipe.name, lab_.place("law"));
+  Constants usual = entry.typical;
+  for (auto& [name, value] : usual) value *= name.starts_with("alpha") ? 1 : shear_modulus_;
+  if (entry.numbers.empty()) usual["young"] = 2 * (1 + kUsualPoisson) * shear_modulus_;
+  if (!is_given("D1") && !is_given("lambda")) usual["poisson"] = kUsualPoisson;
+  for (const auto& [name, value] : usual) {
+    if (!is_given(name)) starts_[name] = value;
+  }
+}
+
+// They are closest near rest, where most data are.
+void LawFamily::place_knots(StretchRange span) {
+  const auto spacing = [](double log_stretch) { return 0.1 + 0.08 * std::abs(log_stretch); };
+  for (double l = 0; knots_.empty() || knots_.back() > std::min(0.25, span.low); l -= spacing(l))
+    knots_.push_back(round_knot(std::exp(l)));
+  std::ranges::reverse(knots_);
+  for (double l = spacing(0); knots_.back() < std::max(2.5, span.high); l += spacing(l))
+    knots_.push_back(round_knot(std::exp(l)));
+}
+
+void LawFamily::set(LawRecipe& recipe, const std::string& name, double value) const {
+  const bool is_parameter = lab_.recipe.name == "formula" && name != "young" && name != "poisson";
+  (name == "alpha" ? recipe.alpha
+   : is_parameter  ? recipe.parameters[name]
+                   : recipe.numbers[name]) = value;
+}
+
+// A knot's unknown is the logarithm of f″ over the neo-Hookean one.
+Law LawFamily::at(const Vector& unknowns) const {
+  LawRecipe recipe = lab_.recipe;
+  Index k = 0;
+  for (const auto& [name, value] : lab_.hold) set(recipe, name, value);
+  for (const auto& [name, start] : starts_)
+    set(recipe, name, moved_number(name, start, unknowns[k++]));
+  recipe.knots = knots_;
+  for (const double knot : knots_)
+    recipe.curvatures.push_back(shear_modulus_ * (1 + 1 / (knot * knot)) * std::exp(unknowns[k++]));
+  return with_own_volume_term(
+      make_law(recipe, [&](std::string_view key) { return lab_.place(key); }));
+}
+
+std::vector<Law> LawFamily::around(const Vector& unknowns) const {
+  std::vector<Law> laws;
+  for (Index k = 0; k < unknowns.size(); ++k)
+    laws.push_back(at(unknowns + kNudge * Vector::Unit(unknowns.size(), k)));
+  return laws;
+}
+
+// A named number may be almost anything. The spline pays for ∫ θ″² + θ′² along log σ, in units of
+// how much known rubbers bend. So past the data it carries on, and slowly turns neo-Hookean.
+Belief LawFamily::prior() const {
+  constexpr double kWideSpread = 5, kPoissonSpread = 2, kUsualBend = 4;
+  const auto first = std::ssize(starts_);
+  const auto size = first + std::ssize(knots_);
+  Belief prior{Vector::Zero(size), Matrix::Zero(size, size)};
+  const auto penalize = [&](const Vector& combination, double weight) {
+    prior.precision += weight * combination.lazyProduct(combination.transpose());
+  };
+  for (Index k = 0; const auto& [name, start] : starts_)
+    penalize(Vector::Unit(size, k++),
+             std::pow(name == "poisson" ? kPoissonSpread : kWideSpread, -2));
+
+  const double stiffness = std::pow(lab_.smoothness / kUsualBend, 2);
+  const auto width = [&](Index k) { return std::log(knots_[k + 1] / knots_[k]); };
+  const auto slope = [&](Index k) -> Vector {
+    return (Vector::Unit(size, first + k + 1) - Vector::Unit(size, first + k)) / width(k);
+  };
+  for (Index k = 0; k + 1 < std::ssize(knots_); ++k) {
+    penalize(slope(k), stiffness * width(k));
+    if (k > 0) penalize(slope(k) - slope(k - 1), 2 * stiffness / (width(k) + width(k - 1)));
+    if (knots_[k] == 1) penalize(Vector::Unit(size, first + k), std::pow(kWideSpread, -2));
+  }
+  return prior;
+}
+
+}  // namespace pliant

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+
+#include "geometry/poke_section.hpp"
+#include "material/recipe.hpp"
+
+namespace pliant {
+
+enum class LabKind { poke, uniaxial, biaxial, shear };
+inline constexpr std::array<std::string_view, 4> kLabKinds{"poke", "uniaxial", "biaxial", "shear"};
+
+// A [[poke]] or a [[test]]. It has been measured, or else is only to be predicted.
+struct LabEntry {
+  LabKind kind;
+  std::string place;
+  std::filesystem::path table;
+  std::array<double, 2> span{};  // of depth or stretch, if there is no table
+  Indenter indenter{};
+};
+
+// Experiments on one material, and the law to fit to them: a fit file as validated data.
+struct Lab {
+  std::string name;
+  Puck puck{};
+  double refinement = 1;
+  std::vector<LabEntry> entries;
+  std::string assume;  // "nominal" or "true", for a title that says neither
+
+  LawRecipe recipe;  // without its numbers
+  Constants hold, start;
+  double smoothness = 1;
+  double density = 0;
+  std::map<std::string, std::string, std::less<>> places;  // of keys, and of those numbers
+
+  std::string place(std::string_view key) const;
+};
+
+// With no path, the settings are all there is.
+Lab read_lab(const std::filesystem::path& path, const std::vector<std::string>& settings);
+
+}  // namespace pliant
