@@ -30,6 +30,7 @@ class Parser {
     add_case_commands();
     add_shape_commands();
     add_result_commands();
+    add_flatten(commands_);
   }
 
   Invocation parse(std::vector<std::string> words) {

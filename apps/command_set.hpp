@@ -32,4 +32,6 @@ class CommandSet {
   Invocation& invocation_;
 };
 
+void add_flatten(CommandSet& commands);
+
 }  // namespace pliant

@@ -14,7 +14,7 @@ Mat3 prestrain_of(const Mat3& gradient) {
   return strain;
 }
 
-Elastic::Elastic(Space& space, std::span<const Material> materials, const Stages& stages)
+Elastic::Elastic(Kinematics& space, std::span<const Material> materials, const Stages& stages)
     : space_(space), materials_(materials.begin(), materials.end()), stages_(stages) {
   for (const Patch& patch : space.patches())
     largest_patch_ = std::max(largest_patch_, patch.samples.size());
@@ -106,7 +106,7 @@ double Elastic::safe_step(ConstVectorView x, ConstVectorView d) {
     const Patch& patch = space_.patches()[p];
     if (!patch.is_owned || !materials_[patch.material].law.kind.has_wall) continue;
     const auto samples = load_patch(p, x, slopes.data());
-    space_.get_slopes(p, d, direction.data());
+    space_.get_slope_changes(p, d, direction.data());
     for (size_t q = 0; q < samples.size(); ++q) {
       stages_.volumes(samples[q], slopes[q], direction[q], volumes);
       const auto& c = volumes.coefficient;

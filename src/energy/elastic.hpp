@@ -13,8 +13,8 @@ Mat3 prestrain_of(const Mat3& gradient);
 // ∫ ψ(F). Where the law has a wall, its safe step inverts no sample.
 class Elastic : public Term {
  public:
-  Elastic(Space& space, std::span<const Material> materials, const Stages& stages);
-  Elastic(Space& space, std::span<const Material> materials)
+  Elastic(Kinematics& space, std::span<const Material> materials, const Stages& stages);
+  Elastic(Kinematics& space, std::span<const Material> materials)
       : Elastic(space, materials, fastest_stages(space.block().dimension())) {}
 
   double evaluate(ConstVectorView x, VectorView gradient) const override;
@@ -31,7 +31,7 @@ class Elastic : public Term {
   // The patch's samples, and its slopes at x.
   std::span<const Samples> load_patch(Index patch, ConstVectorView x, Slopes* slopes) const;
 
-  Space& space_;
+  Kinematics& space_;
   std::vector<Material> materials_;
   const Stages& stages_;
   size_t largest_patch_ = 0;

@@ -42,14 +42,29 @@ class Newton {
       }
       if (result_.iterations >= settings_.max_iterations) return Outcome::out_of_iterations;
 
-      const auto d = descent(has_arrived);
+      const auto d =
+          settings_.direction ? settings_.direction(x_, now_.gradient) : descent(has_arrived);
       if (!d) return Outcome::singular;
       // Projected steps would creep away from a saddle.
       const bool may_be_saddle = is_projected_ && !settings_.hessian && now_.imbalance < 1e-2;
       if (has_arrived && may_be_saddle && !leap_ && leave_if_unstable()) continue;
       is_at_round_off = has_arrived && problem_.largest(*d) <= 1e-13 * problem_.largest(x_);
-      if (!is_at_round_off && !advance(*d, has_arrived)) return Outcome::stalled;
+      if (is_at_round_off) continue;
+      const bool has_moved = advance(*d, has_arrived);
+      if (settings_.watch && !report_step()) return ++result_.iterations, Outcome::stopped;
+      if (!has_moved) return Outcome::stalled;
     }
+  }
+
+  // False if the watcher says to stop.
+  bool report_step() {
+    step_.value = now_.value;
+    const Verdict verdict = settings_.watch(x_, step_);
+    if (verdict == Verdict::changed) {
+      problem_.safe_step(x_, Vector::Zero(x_.size()));
+      now_ = problem_.evaluate(x_);
+    }
+    return verdict != Verdict::stop;
   }
 
   double goal() const {
@@ -109,6 +124,8 @@ class Newton {
     const double slope = problem_.dot(now_.gradient, d);
     double step = problem_.safe_step(x_, d);
     double rejected = 0;
+    step_ = {.decrement = -slope};
+    if (settings_.direction && slope >= 0) return false;
     for (int trial = 0; trial < 30 && step > 0; ++trial) {
       Vector next = problem_.advanced(x_, step, d);
       Evaluation there = problem_.evaluate(next);
@@ -120,6 +137,8 @@ class Newton {
       if (std::isfinite(rise) && (descends || (may_leap && step == 1 && !is_noise))) {
         if (!descends) leap_ = {x_, d, now_.value, result_.iterations};
         accept(std::move(next), std::move(there));
+        step_.length = step;
+        if (settings_.may_overshoot && step == 1) overshoot(d, slope);
         if (rejected > 0 && has_arrived && problem_.is_bridged())
           close_in(d, slope, rejected - step);
         return true;
@@ -129,6 +148,19 @@ class Newton {
       step *= std::isfinite(parabola) ? std::clamp(parabola, 0.25, 0.5) : 0.5;
     }
     return false;
+  }
+
+  // Newton's steps away from a wall are too short: on σ⁻² each gains only a third.
+  void overshoot(const Vector& d, double first_slope) {
+    for (int trial = 0; trial < 3 && problem_.dot(now_.gradient, d) < 0.1 * first_slope; ++trial) {
+      const Vector more = step_.length * d;
+      const double safe = problem_.safe_step(x_, more);
+      Vector next = x_ + (safe == 1 ? 1 : safe / 2) * more;
+      Evaluation there = problem_.evaluate(next);
+      if (!(there.value < now_.value)) return;
+      step_.length *= safe == 1 ? 2 : 1 + safe / 2;
+      accept(std::move(next), std::move(there));
+    }
   }
 
   // A barrier rises so suddenly that backtracking stops short of it, and the next Hessian would be
@@ -183,7 +215,8 @@ class Newton {
   NewtonResult result_;
   double last_imbalance_ = 0;
   bool is_projected_ = false;
-  bool may_leap_ = true;
+  bool may_leap_ = !settings_.watch;  // which would see the energy rise
+  NewtonStep step_{};
   std::optional<Leap> leap_;
 };
 

@@ -20,21 +20,29 @@ struct Patch {
 
 // Turns a body's unknowns into deformation at samples, and pulls stress and tangent back.
 // What it returns or adds is this rank's share.
-class Space {
+class Kinematics {
  public:
-  Space() = default;
-  Space(const Space&) = delete;
-  Space& operator=(const Space&) = delete;
-  virtual ~Space() = default;
+  Kinematics() = default;
+  Kinematics(const Kinematics&) = delete;
+  Kinematics& operator=(const Kinematics&) = delete;
+  virtual ~Kinematics() = default;
 
   virtual Block& block() = 0;
   virtual std::span<const Patch> patches() const = 0;
 
   // Each takes an array with an item for each batch of samples in the patch.
   virtual void get_slopes(Index patch, ConstVectorView x, Slopes* slopes) = 0;
+  // How they change along d. The default holds where they are linear in the unknowns.
+  virtual void get_slope_changes(Index patch, ConstVectorView d, Slopes* slopes) {
+    get_slopes(patch, d, slopes);
+  }
   virtual void add_forces(Index patch, const Forces* forces, VectorView gradient) = 0;
   virtual void add_tangents(Index patch, const Tangents* tangents) = 0;
+};
 
+// That of a body, which also has a mass.
+class Space : public Kinematics {
+ public:
   virtual Vector mass_times(ConstVectorView x) const = 0;
   virtual void add_mass_to_hessian(double factor) = 0;
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "algebra/graph.hpp"
+#include "algebra/handles.hpp"
+
+namespace pliant {
+
+// Springs of no length along the sides of triangles, on one rank: each free vertex comes to lie at
+// the weighted mean of its neighbours.
+class Laplacian {
+ public:
+  Laplacian(std::span<const std::array<Index, 3>> triangles, std::vector<bool> is_held);
+
+  // A triangle's weight k is that of the side which faces its corner k; all are positive. The
+  // rows of `positions` are vertices. False if round-off made the matrix singular.
+  [[nodiscard]] bool relax(std::span<const Vec3> weights, Matrix& positions);
+
+ private:
+  std::span<const std::array<Index, 3>> triangles_;
+  std::vector<bool> is_held_;
+  Graph graph_;
+  std::vector<PetscInt> starts_, columns_;
+  std::vector<double> entries_;
+  OwnedMat matrix_;
+  Owned<PC, PCDestroy> factor_;
+};
+
+}  // namespace pliant

@@ -1,0 +1,91 @@
+#include "analysis/maps/descent.hpp"
+
+#include <fmt/format.h>
+
+#include "energy/elastic.hpp"
+#include "material/distortion_law.hpp"
+#include "solve/rivals.hpp"
+
+namespace pliant {
+namespace {
+
+// Moving or turning a whole map costs nothing, so its Hessian is singular. A small multiple of the
+// diagonal mends that. It adds no energy, and so leaves the minimum where it is.
+class DiagonalShift : public Term {
+ public:
+  explicit DiagonalShift(TriangleSpace& space) : space_(space) {}
+
+  double evaluate(ConstVectorView /*x*/, VectorView /*gradient*/) const override { return 0; }
+  void add_hessian(ConstVectorView /*x*/, Hessian /*kind*/) const override {
+    static const double kShare = std::getenv("SHIFT") ? std::atof(std::getenv("SHIFT")) : 1e-11;
+    NodeMatrix& matrix = space_.sparse_block().matrix();
+    for (Index node = 0; node < space_.piece().owned_nodes; ++node) {
+      double* first = matrix.upper_values() + matrix.offset(node, node);
+      double* second = first + matrix.stride(node, node) + 1;
+      const double shift = kShare * (std::abs(*first) + std::abs(*second) + 1);
+      *first += shift;
+      *second += shift;
+    }
+  }
+
+ private:
+  TriangleSpace& space_;
+};
+
+}  // namespace
+
+// The work is about in proportion to the digits gained.
+void Descent::show_progress(double energy, double promise) {
+  if (settings_.progress == nullptr) return;
+  const double digits = std::log(promise) / std::log(settings_.tolerance);
+  fraction_ = std::clamp(std::sqrt(std::max(0.0, digits)), fraction_, 0.99);
+  settings_.progress->advance(fraction_,
+                              fmt::format("iteration {}, energy {:.7g}", run_.iterations, energy));
+}
+
+bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge* barrier) {
+  const Comm& comm = space.block().comm();
+  const std::array materials{Material{stage.law, 0}};
+  Elastic distortion(space, materials, fastest_stages(space.image_dimension()));
+  DiagonalShift shift(space);
+  Timings timings;
+  Problem problem(comm, timings);
+  problem.add(space.block(), std::sqrt(space.area()));
+  problem.add(distortion);
+  problem.add(shift);
+  if (barrier != nullptr) problem.add(*barrier);
+
+  NewtonSettings newton{.hessian = stage.is_near ? std::nullopt : std::optional(Hessian::clamp),
+                        .tolerance = 0,
+                        .max_iterations = settings_.max_iterations - run_.iterations,
+                        .may_overshoot = !std::getenv("NOLONG")};
+  if (settings_.solver == MapSolver::gradient_descent)
+    newton.direction = gradient_descent(problem, space.sparse_block());
+  if (settings_.solver == MapSolver::unprojected_newton)
+    newton.direction = unprojected_newton(problem, space.sparse_block());
+
+  const double at_rest = rest_value(stage.law, space.image_dimension());
+  bool is_settled = false;
+  newton.watch = [&](Vector& now, const NewtonStep& step) {
+    const double energy = step.value / space.area() + at_rest;
+    const double seconds = comm.max(clock_.seconds());
+    run_.history.push_back({seconds, energy});
+    if (std::getenv("TRACE"))
+      fprintf(stderr, "%3d %.3f %.9g dec %.2e step %.3g lin %d  asm %.2f solve %.2f\n",
+              run_.iterations, seconds, energy, step.decrement / space.area(), step.length,
+              (int)problem.linear_iterations(), timings.assemble, timings.solve);
+    ++run_.iterations;
+    const double promise = std::abs(step.decrement) / (2 * space.area() * (energy + 1e-3));
+    show_progress(energy, promise);
+    const bool has_changed = space.renew(now) | problem.refresh(now);
+    is_settled = stage.is_done() || promise <= stage.tolerance;
+    if (is_settled || seconds > settings_.max_seconds) return Verdict::stop;
+    return has_changed ? Verdict::changed : Verdict::go_on;
+  };
+  space.renew(x);
+  problem.targets() = x;
+  const NewtonResult result = minimize(problem, newton, x, Vector::Zero(x.size()));
+  return run_.has_converged = is_settled || result.converged();
+}
+
+}  // namespace pliant

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "algebra/bridge.hpp"
+#include "analysis/maps/map_settings.hpp"
+#include "solve/newton.hpp"
+#include "space/maps/triangle_space.hpp"
+
+namespace pliant {
+
+// Lowers a map's distortion with the bodies' own elastic term and Newton, in stages that share a
+// count of iterations and a clock. Calls are collective.
+class Descent {
+ public:
+  struct Stage {
+    Law law;
+    double tolerance;
+    bool is_near = false;  // to the minimum, so that the exact Hessian is worth trying first
+    std::function<bool()> is_done = [] { return false; };  // asked after each step
+  };
+
+  // The clock starts here.
+  explicit Descent(const MapSettings& settings) : settings_(settings) {}
+
+  // Held unknowns stay where they are. `barrier` may be null. Returns whether the stage converged.
+  bool lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge* barrier = nullptr);
+
+  const MapRun& run() const { return run_; }
+
+ private:
+  void show_progress(double energy, double promise);
+
+  const MapSettings& settings_;
+  double fraction_ = 0.01;
+  Stopwatch clock_;
+  MapRun run_;
+};
+
+}  // namespace pliant

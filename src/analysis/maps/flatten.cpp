@@ -1,0 +1,86 @@
+#include "analysis/maps/flatten.hpp"
+
+#include <numbers>
+
+#include "analysis/maps/descent.hpp"
+#include "analysis/maps/rim_barrier.hpp"
+#include "analysis/maps/tutte.hpp"
+#include "base/error.hpp"
+#include "material/distortion_law.hpp"
+
+namespace pliant {
+namespace {
+
+constexpr double kRoughTolerance = 1e-4;
+
+bool ignores_scale(const Law& law) { return law.kind.name == "conformal"; }
+
+// Takes away the motions that cost nothing, on which the exact Hessian is not reliably positive.
+void pin_gauge(PlaneSpace& space, const Vector& x, bool pins_scale) {
+  const std::vector<Vec2> map = space.map_of(x);
+  std::vector<Vec2> pins(map.size(), Vec2::Zero());
+  if (!map.empty()) {
+    const auto [left, right] =
+        std::ranges::minmax_element(map, {}, [](const Vec2& p) { return p.x(); });
+    pins[left - map.begin()] = {1, 1};
+    pins[right - map.begin()] = {pins_scale ? 1 : 0, 1};
+  }
+  const Vector held = space.scatter(reinterpret_cast<const double*>(pins.data()), 2);
+  space.block().hold({held.begin(), held.end()});
+}
+
+void match_area(const Sheet& sheet, std::vector<Vec2>& map) {
+  double twice = 0;
+  for (const auto& [a, b, c] : sheet.triangles)
+    twice += sides_of(map[a], map[b], map[c]).determinant();
+  const double scale = std::sqrt(2 * sheet.area() / twice);
+  for (Vec2& point : map) point *= scale;
+}
+
+}  // namespace
+
+FlatMap flatten(const Comm& comm, const Sheet& sheet, const MapSettings& settings,
+                std::span<const Vec2> start) {
+  Descent descent(settings);
+  std::vector<std::vector<Index>> loops;
+  std::vector<Vec2> tutte;
+  comm.on_root([&] {
+    loops = boundary_loops(sheet);
+    if (!start.empty()) return;
+    start = tutte = tutte_map(sheet, loops);
+    if (start.empty())
+      throw ConvergenceError("no map without a flip was found to start from",
+                             "the surface is too long for its boundary; cut it, or use --atlas");
+  });
+  const std::vector<Vec2> origin = settings.is_bijective ? RimBarrier::origin_for(sheet, loops)
+                                                         : std::vector(start.size(), Vec2(0, 0));
+  PlaneSpace space(comm, sheet, origin);
+  std::optional<RimBarrier> rim;
+  if (settings.is_bijective) rim.emplace(space, loops, origin);
+  Bridge* barrier = rim ? &rim->contact() : nullptr;
+
+  Vector x = space.unknowns_of(start);
+  const Law& law = settings.law;
+  if (settings.solver != MapSolver::projected_newton) {
+    descent.lower(space, x, {law, settings.tolerance}, barrier);
+  } else {
+    if (!ignores_scale(law)) {
+      space.start_easing();
+      descent.lower(
+          space, x,
+          {distortion_law("symmetric_dirichlet"), 0, false, [&] { return !space.is_easing(); }},
+          barrier);
+      space.stop_easing(x);
+    }
+    if (descent.lower(space, x, {law, std::max(kRoughTolerance, settings.tolerance)}, barrier) &&
+        settings.tolerance < kRoughTolerance) {
+      pin_gauge(space, x, ignores_scale(law));
+      descent.lower(space, x, {law, settings.tolerance, true}, barrier);
+    }
+  }
+  FlatMap map{space.map_of(x), descent.run()};
+  if (comm.is_root() && ignores_scale(law)) match_area(sheet, map.points);
+  return map;
+}
+
+}  // namespace pliant

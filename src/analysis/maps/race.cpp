@@ -1,0 +1,35 @@
+#include "analysis/maps/race.hpp"
+
+#include <fmt/format.h>
+
+#include "io/picture/line_plot.hpp"
+
+namespace pliant {
+
+std::string race_solvers(MapSettings settings, const std::string& title,
+                         const std::function<MapRun(const MapSettings&)>& find_map) {
+  constexpr double kPatience = 4;
+  LinePlot plot{title, "seconds", fmt::format("{} per area", settings.law.kind.name)};
+  plot.is_y_log = true;
+  for (const auto& [solver, name] : {std::pair{MapSolver::projected_newton, "projected Newton"},
+                                     {MapSolver::unprojected_newton, "unprojected Newton"},
+                                     {MapSolver::gradient_descent, "gradient descent"}}) {
+    settings.solver = solver;
+    const MapRun run = find_map(settings);
+    const double seconds = run.history.empty() ? 0 : run.history.back()[0];
+    const bool is_stuck = !run.has_converged && seconds < settings.max_seconds;
+    PlotCurve& curve = plot.curves.emplace_back(
+        PlotCurve{.label = std::string(name) + (is_stuck ? " (stuck)" : ""),
+                  .colour = static_cast<int>(plot.curves.size())});
+    for (const auto& [time, energy] : run.history) curve.points.push_back({time, energy});
+    if (is_stuck && !run.history.empty() && solver != MapSolver::projected_newton)
+      curve.points.push_back({settings.max_seconds, run.history.back()[1]});
+    if (solver == MapSolver::projected_newton) {
+      settings.max_seconds = kPatience * seconds;
+      settings.max_iterations = std::numeric_limits<int>::max();
+    }
+  }
+  return to_svg(plot);
+}
+
+}  // namespace pliant

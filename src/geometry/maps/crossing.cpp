@@ -1,0 +1,41 @@
+#include "geometry/maps/crossing.hpp"
+
+#include "geometry/meshing/box_tree.hpp"
+
+namespace pliant {
+namespace {
+
+// Whether c and d do not both lie strictly on one side of the line through a and b.
+bool straddles_line(const Vec2& a, const Vec2& b, const Vec2& c, const Vec2& d) {
+  const Vec2 normal(a.y() - b.y(), b.x() - a.x());
+  return normal.dot(c - a) * normal.dot(d - a) <= 0;
+}
+
+}  // namespace
+
+bool boundary_crosses_itself(std::span<const std::vector<Index>> loops, std::span<const Vec2> map) {
+  std::vector<std::array<Index, 2>> edges;
+  std::vector<Bounds> boxes;
+  for (const auto& loop : loops) {
+    for (Index from = loop.back(); const Index to : loop) {
+      edges.push_back({from, to});
+      boxes.emplace_back(Vec3(map[from].x(), map[from].y(), 0));
+      boxes.back().extend(Vec3(map[to].x(), map[to].y(), 0));
+      from = to;
+    }
+  }
+  const meshing::BoxTree tree(boxes);
+  bool crosses = false;
+  for (size_t e = 0; e < edges.size() && !crosses; ++e) {
+    tree.search_box(boxes[e], [&](Index other) {
+      const auto [a, b] = edges[e];
+      const auto [c, d] = edges[other];
+      if (a == c || a == d || b == c || !boxes[e].intersects(boxes[other])) return;
+      crosses |= straddles_line(map[a], map[b], map[c], map[d]) &&
+                 straddles_line(map[c], map[d], map[a], map[b]);
+    });
+  }
+  return crosses;
+}
+
+}  // namespace pliant

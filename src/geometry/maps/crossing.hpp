@@ -1,0 +1,11 @@
+#pragma once
+
+#include "geometry/maps/sheet.hpp"
+
+namespace pliant {
+
+// Whether two boundary edges of a flat map meet, other than at a vertex that they share. A
+// connected map with no flip overlaps itself exactly if they do.
+bool boundary_crosses_itself(std::span<const std::vector<Index>> loops, std::span<const Vec2> map);
+
+}  // namespace pliant
