@@ -1,0 +1,110 @@
+"""Fits a spline to five noisy pokes of a known law, and checks it on a sixth and in tension.
+
+    python3 benchmarks/poke_fit.py build/release/bin/pliant [--laws NAME...] [--seeds N...]
+
+The pokes are simulated on a mesh twice as fine as the fit's, and get 1% of noise.
+"""
+
+import argparse
+import csv
+import json
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+RANKS = 2
+LAWS = {
+    "ogden": 'law = "ogden"\nmu1 = 2.4e4\nalpha1 = 4.5\nmu2 = 9e3\nalpha2 = -2\npoisson = 0.47',
+    "yeoh": 'law = "yeoh"\nC10 = 1.5e4\nC20 = 3e3\nC30 = 0\npoisson = 0.49',
+    "mooney_rivlin": 'law = "mooney_rivlin"\nC10 = 1e5\nC01 = 6e4\npoisson = 0.45',
+    "neo_hookean": 'law = "neo_hookean"\nyoung = 5e3\npoisson = 0.3',
+    "stable_neo_hookean": 'law = "stable_neo_hookean"\nyoung = 2e6\npoisson = 0.499',
+}
+SAMPLE = 'sample = { radius = 0.03, thickness = 0.012, base = "bonded" }\n'
+# An indenter, and how deep it goes.
+FIVE = [
+    ('tip = "sphere", radius = 0.002', 0.002),
+    ('tip = "sphere", radius = 0.005', 0.004),
+    ('tip = "sphere", radius = 0.012', 0.004),
+    ('tip = "flat", radius = 0.004, edge_radius = 0.001', 0.002),
+    ('tip = "flat", radius = 0.015, edge_radius = 0.002', 0.002),
+]
+SIXTH = ('tip = "sphere", radius = 0.008', 0.004)
+FINE = ("--set", "refinement=2")
+
+
+def pokes(entries: list[str]) -> str:
+    return SAMPLE + "poke = [" + ", ".join(f"{{ {entry} }}" for entry in entries) + "]\n"
+
+
+def loads(table: Path) -> list[float]:
+    return [float(row[1]) for row in list(csv.reader(table.read_text().splitlines()))[1:]]
+
+
+class Trial:
+    def __init__(self, program: Path, folder: Path, law: str) -> None:
+        self.program, self.folder = program, folder
+        (folder / "true.toml").write_text(law)
+
+    def call(self, *words: str, ranks: int = 1) -> Any:
+        launcher = ["mpirun", "-n", str(ranks), str(self.program), "material"]
+        command = [*launcher, *words, "--overwrite", "--json"]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        if done.returncode != 0:
+            sys.exit(done.stderr)
+        return json.loads(done.stdout)
+
+    def largest_error(self, plan: str) -> float:
+        """Of the fitted law against the true one, over the rows of one experiment."""
+        (self.folder / "check.toml").write_text(plan)
+        tables = []
+        for words in (("true.toml", *FINE), ("fit/material.toml",)):
+            report = self.call("predict", words[0], "check.toml", *words[1:], "--rows", "20")
+            (experiment,) = report["experiments"].values()
+            tables.append(loads(self.folder / experiment["table"]))
+        return max(abs(fitted / true - 1) for true, fitted in zip(*tables, strict=True) if true)
+
+    def run(self, seed: int) -> tuple[str, bool]:
+        (self.folder / "plan.toml").write_text(pokes([f"{tip}, depth = {d}" for tip, d in FIVE]))
+        noise = ("--noise", "0.01", "--seed", str(seed))
+        self.call("predict", "true.toml", "plan.toml", *FINE, *noise, "-o", "data", ranks=RANKS)
+        named = [f'{tip}, table = "data/poke_{k}.csv"' for k, (tip, _) in enumerate(FIVE, 1)]
+        (self.folder / "fit.toml").write_text(pokes(named))
+        start = time.monotonic()
+        fit = self.call("fit", "fit.toml", "-o", "fit", ranks=RANKS)
+        seconds = time.monotonic() - start
+        # The largest of all processes so far bounds each rank of the fit.
+        megabytes = RANKS * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+
+        low, high = fit["constrained_stretch"]
+        sixth = self.largest_error(pokes([f"{SIXTH[0]}, depth = {SIXTH[1]}"]))
+        stress = self.largest_error(f'test = [{{ kind = "uniaxial", stretch = [{low}, {high}] }}]')
+        figures = f"{sixth:.1%} | {low:.2f} to {high:.2f} | {stress:.1%} | {fit['poisson']:.3f}"
+        passes = sixth < 0.03 and stress < 0.05 and seconds < 300 and megabytes < 1000
+        return f"{figures} | {seconds:.0f} | {megabytes:.0f}", passes
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path)
+    parser.add_argument("--laws", nargs="+", choices=LAWS, default=list(LAWS))
+    parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2])
+    arguments = parser.parse_args()
+    print("| true law | seed | sixth poke | constrained | uniaxial stress | poisson | s | MB |")
+    print("|---" * 8 + "|")
+    all_pass = True
+    for law in arguments.laws:
+        for seed in arguments.seeds:
+            with tempfile.TemporaryDirectory() as folder:
+                row, passes = Trial(arguments.program.resolve(), Path(folder), LAWS[law]).run(seed)
+            print(f"| {law} | {seed} | {row} |{'' if passes else ' missed'}", flush=True)
+            all_pass &= passes
+    sys.exit(0 if all_pass else 1)
+
+
+if __name__ == "__main__":
+    main()
