@@ -41,10 +41,11 @@ ExitStatus execute(std::vector<std::string> words) {
   try {
     const Invocation invocation = parse_command_line(words);
     const Json report = invocation.command ? invocation.command(context) : Json();
-    text = !invocation.command   ? invocation.text
-           : wants_json          ? json_text(report)
-           : invocation.is_terse ? ""
-                                 : as_lines(report);
+    text = !invocation.command     ? invocation.text
+           : wants_json            ? json_text(report)
+           : invocation.is_terse   ? ""
+           : !context.text.empty() ? context.text
+                                   : as_lines(report);
   } catch (const Error& error) {
     context.failure = error;
     if (wants_json) text = json_text({{"status", "failed"}, {"error", error.what()}});

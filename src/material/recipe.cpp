@@ -210,7 +210,7 @@ class LawMaker {
       refuse("D1", fmt::format("{} needs a D1 above 0, or a poisson", entry_.name),
              "no body is quite incompressible; for rubber use poisson = 0.499 with order = 2");
     }
-    const double round_off = 1e-12 * (1 + std::abs(ratio));
+    const double round_off = 1e-9 * (1 + std::abs(ratio));
     if (ratio < own_ratio - round_off) {
       refuse("poisson",
              fmt::format("poisson = {:g} is below this law's own, {:.10g}", poisson, law.poisson()),
@@ -241,9 +241,10 @@ LawRecipe recipe_of(const Law& law) {
 }
 
 double added_lambda(const Law& law) {
-  if (const auto ratio = own_ratio_in(Catalogue{}, law.kind.index))
-    return law.lambda - *ratio * law.mu;
-  return law.detail ? law.detail->added_lambda : 0;
+  const auto ratio = own_ratio_in(Catalogue{}, law.kind.index);
+  return ratio ? law.lambda - *ratio * law.mu : detail_of(law).added_lambda;
 }
+
+bool has_own_wall(const Law& law) { return detail_of(law).has_wall; }
 
 }  // namespace pliant

@@ -55,6 +55,8 @@ Law spline_law(std::span<const double> knots, std::span<const double> curvatures
 
 // The part of λ that a volume term supplies, because the law cannot have its poisson by itself.
 double added_lambda(const Law& law);
+// Without `alpha` and `barrier`. If so that term is in log² J, and if not in (J − 1)².
+bool has_own_wall(const Law& law);
 
 inline constexpr int kMaterialFormat = 1;
 

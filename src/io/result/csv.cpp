@@ -5,7 +5,6 @@
 #include "base/error.hpp"
 
 namespace pliant {
-namespace {
 
 std::string csv_field(const std::string& text) {
   if (text.find_first_of(",;\"\r\n\t") == text.npos) return text;
@@ -13,8 +12,6 @@ std::string csv_field(const std::string& text) {
   for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
   return quoted + '"';
 }
-
-}  // namespace
 
 void CsvWriter::append(const Row& row) {
   std::vector<std::string> names;

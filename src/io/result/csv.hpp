@@ -7,6 +7,9 @@
 
 namespace pliant {
 
+// A user's text as one field.
+std::string csv_field(const std::string& text);
+
 // A table of numbers that grows by a whole row at a time. The first row's names are the header.
 class CsvWriter {
  public:
