@@ -34,5 +34,6 @@ class CommandSet {
 
 void add_flatten(CommandSet& commands);
 void add_material(CommandSet& commands);
+void add_material_fit(CommandSet& material);
 
 }  // namespace pliant

@@ -285,6 +285,7 @@ class LabCommands {
 void add_material(CommandSet& commands) {
   CommandSet group = commands.group("material", "Inspect, compare, measure and invent laws");
   const LabCommands declared(group);
+  add_material_fit(group);
 }
 
 }  // namespace pliant

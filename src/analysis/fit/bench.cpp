@@ -7,13 +7,14 @@
 
 namespace pliant {
 
-Bench::Bench(const Comm& comm, const Lab& lab, int rows) : comm_(comm) {
-  comm.together([&] { measurements_ = read_measurements(lab, rows); });
+Bench::Bench(const Comm& comm, const FitCase& spec, int rows) : comm_(comm) {
+  comm.together([&] { measurements_ = read_measurements(spec, rows); });
   for (const Measurement& m : measurements_) {
     const bool is_mine = std::ssize(experiments_) % comm.size() == comm.rank();
     experiments_.push_back(!is_mine ? nullptr
-                           : m.test ? make_stress_test(*m.test, m.at, m.is_true_stress)
-                                    : make_poke(lab.puck, m.entry.indenter, m.at, lab.refinement));
+                           : m.test
+                               ? make_stress_test(*m.test, m.at, m.is_true_stress)
+                               : make_poke(spec.puck, m.entry.indenter, m.at, spec.refinement));
   }
 }
 

@@ -5,11 +5,11 @@
 
 namespace pliant {
 
-// Simulates the experiments of a lab. The ranks take turns at them, and all get every response, so
-// no figure depends on their number. Calls are collective.
+// Simulates the experiments of a fit file. The ranks take turns at them, and all get every
+// response, so no figure depends on their number. Calls are collective.
 class Bench {
  public:
-  Bench(const Comm& comm, const Lab& lab, int rows);
+  Bench(const Comm& comm, const FitCase& spec, int rows);
 
   const std::vector<Measurement>& measurements() const { return measurements_; }
 

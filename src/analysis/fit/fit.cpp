@@ -11,8 +11,8 @@ namespace {
 // No experiment is simulated, or carried out, better than this.
 constexpr double kLeastNoise = 0.003;
 
-void require_tables(const Lab& lab) {
-  for (const LabEntry& entry : lab.entries) {
+void require_tables(const FitCase& spec) {
+  for (const ExperimentSpec& entry : spec.entries) {
     if (!entry.table.empty()) continue;
     throw InputError(entry.place, "there is no table to fit",
                      "give `table = \"FILE.csv\"`; `pliant material predict` can make one");
@@ -20,16 +20,16 @@ void require_tables(const Lab& lab) {
 }
 
 // One kind of experiment cannot tell λ from the shape of a law, which would then misuse it.
-void hold_poisson_unless_shown(Lab& lab, Progress& progress) {
-  const auto is_like_first = [&](const LabEntry& entry) {
-    const LabEntry& first = lab.entries[0];
+void hold_poisson_unless_shown(FitCase& spec, Progress& progress) {
+  const auto is_like_first = [&](const ExperimentSpec& entry) {
+    const ExperimentSpec& first = spec.entries[0];
     return entry.kind == first.kind && entry.indenter == first.indenter;
   };
-  const auto is_given = [&](const char* name) { return lab.places.contains(name); };
-  if (!std::ranges::all_of(lab.entries, is_like_first) || lab.recipe.name == "formula" ||
+  const auto is_given = [&](const char* name) { return spec.places.contains(name); };
+  if (!std::ranges::all_of(spec.entries, is_like_first) || spec.recipe.name == "formula" ||
       std::ranges::any_of(std::array{"poisson", "D1", "lambda"}, is_given))
     return;
-  lab.hold["poisson"] = 0.499;
+  spec.hold["poisson"] = 0.499;
   progress.warn(
       "one kind of experiment does not show poisson, so it is held at 0.499; add another test or "
       "indenter, or --set hold.poisson=...");
@@ -146,19 +146,19 @@ void warn_of_doubts(const Fit& fit, Progress& progress) {
 
 }  // namespace
 
-Fit fit_law(const Comm& comm, Lab lab, Progress& progress) {
-  require_tables(lab);
-  Bench bench(comm, lab, 1);
+Fit fit_law(const Comm& comm, FitCase spec, Progress& progress) {
+  require_tables(spec);
+  Bench bench(comm, spec, 1);
   const StretchRange span = span_of_tests(bench.measurements());
-  static_cast<void>(LawFamily(lab, 1e6, span));  // refuses a bad law before any simulation
-  hold_poisson_unless_shown(lab, progress);
-  const LawFamily family(lab, rough_shear_modulus(bench), span);
+  static_cast<void>(LawFamily(spec, 1e6, span));  // refuses a bad law before any simulation
+  hold_poisson_unless_shown(spec, progress);
+  const LawFamily family(spec, rough_shear_modulus(bench), span);
   const Estimate estimate = estimate_unknowns(bench, family, progress);
   if (!estimate.converged) {
     throw ConvergenceError(
         fmt::format(
-            "{}: the fit found no best {} in {} trials, and is off by {:.2g}%", lab.place("law"),
-            lab.recipe.name, estimate.iterations,
+            "{}: the fit found no best {} in {} trials, and is off by {:.2g}%", spec.place("law"),
+            spec.recipe.name, estimate.iterations,
             100 * estimate.residuals.values.norm() / std::sqrt(estimate.residuals.values.size())),
         "check the tables' units and the sample's size, give other `start` values, or try another "
         "law");

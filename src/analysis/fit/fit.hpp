@@ -23,6 +23,6 @@ struct Fit {
 };
 
 // Collective. Throws a ConvergenceError if it finds no best law.
-Fit fit_law(const Comm& comm, Lab lab, Progress& progress);
+Fit fit_law(const Comm& comm, FitCase spec, Progress& progress);
 
 }  // namespace pliant

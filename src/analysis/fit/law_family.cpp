@@ -40,16 +40,16 @@ Law with_own_volume_term(const Law& law) {
 
 }  // namespace
 
-LawFamily::LawFamily(const Lab& lab, double shear_modulus, StretchRange span)
-    : lab_(lab), shear_modulus_(shear_modulus), starts_(lab.start) {
-  if (lab.recipe.name != "formula") choose_numbers();
-  if (lab.recipe.name == "spline") place_knots(span);
+LawFamily::LawFamily(const FitCase& spec, double shear_modulus, StretchRange span)
+    : spec_(spec), shear_modulus_(shear_modulus), starts_(spec.start) {
+  if (spec.recipe.name != "formula") choose_numbers();
+  if (spec.recipe.name == "spline") place_knots(span);
   if (starts_.empty() && knots_.empty()) {
-    throw InputError(lab.place("law"), "the law has no number left to fit",
+    throw InputError(spec.place("law"), "the law has no number left to fit",
                      "hold fewer, or name those of a formula, as in start = { a = 1e5, b = 2 }");
   }
   if (starts_.contains("poisson") && starts_["poisson"] <= 0) {
-    throw InputError(lab.place("poisson"), "a fitted poisson is above 0",
+    throw InputError(spec.place("poisson"), "a fitted poisson is above 0",
                      "start it there, or hold it");
   }
   const Constants used = recipe_of(at(prior().mean)).parameters;
@@ -57,17 +57,17 @@ LawFamily::LawFamily(const Lab& lab, double shear_modulus, StretchRange span)
     LawRecipe probe;
     set(probe, name, start);
     if (probe.parameters.empty() || used.contains(name)) continue;
-    throw InputError(lab.place(name), fmt::format("the formula does not use `{}`", name),
+    throw InputError(spec.place(name), fmt::format("the formula does not use `{}`", name),
                      "remove it from `start`");
   }
 }
 
 bool LawFamily::is_given(const std::string& name) const {
-  return lab_.hold.contains(name) || lab_.start.contains(name);
+  return spec_.hold.contains(name) || spec_.start.contains(name);
 }
 
 void LawFamily::choose_numbers() {
-  const LawEntry& entry = law_entry(lab_.recipe.name, lab_.place("law"));
+  const LawEntry& entry = law_entry(spec_.recipe.name, spec_.place("law"));
   Constants usual = entry.typical;
   for (auto& [name, value] : usual) value *= name.starts_with("alpha") ? 1 : shear_modulus_;
   if (entry.numbers.empty()) usual["young"] = 2 * (1 + kUsualPoisson) * shear_modulus_;
@@ -88,7 +88,7 @@ void LawFamily::place_knots(StretchRange span) {
 }
 
 void LawFamily::set(LawRecipe& recipe, const std::string& name, double value) const {
-  const bool is_parameter = lab_.recipe.name == "formula" && name != "young" && name != "poisson";
+  const bool is_parameter = spec_.recipe.name == "formula" && name != "young" && name != "poisson";
   (name == "alpha" ? recipe.alpha
    : is_parameter  ? recipe.parameters[name]
                    : recipe.numbers[name]) = value;
@@ -96,16 +96,16 @@ void LawFamily::set(LawRecipe& recipe, const std::string& name, double value) co
 
 // A knot's unknown is the logarithm of f″ over the neo-Hookean one.
 Law LawFamily::at(const Vector& unknowns) const {
-  LawRecipe recipe = lab_.recipe;
+  LawRecipe recipe = spec_.recipe;
   Index k = 0;
-  for (const auto& [name, value] : lab_.hold) set(recipe, name, value);
+  for (const auto& [name, value] : spec_.hold) set(recipe, name, value);
   for (const auto& [name, start] : starts_)
     set(recipe, name, moved_number(name, start, unknowns[k++]));
   recipe.knots = knots_;
   for (const double knot : knots_)
     recipe.curvatures.push_back(shear_modulus_ * (1 + 1 / (knot * knot)) * std::exp(unknowns[k++]));
   return with_own_volume_term(
-      make_law(recipe, [&](std::string_view key) { return lab_.place(key); }));
+      make_law(recipe, [&](std::string_view key) { return spec_.place(key); }));
 }
 
 std::vector<Law> LawFamily::around(const Vector& unknowns) const {
@@ -129,7 +129,7 @@ Belief LawFamily::prior() const {
     penalize(Vector::Unit(size, k++),
              std::pow(name == "poisson" ? kPoissonSpread : kWideSpread, -2));
 
-  const double stiffness = std::pow(lab_.smoothness / kUsualBend, 2);
+  const double stiffness = std::pow(spec_.smoothness / kUsualBend, 2);
   const auto width = [&](Index k) { return std::log(knots_[k + 1] / knots_[k]); };
   const auto slope = [&](Index k) -> Vector {
     return (Vector::Unit(size, first + k + 1) - Vector::Unit(size, first + k)) / width(k);

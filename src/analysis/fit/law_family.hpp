@@ -2,7 +2,7 @@
 
 #include "analysis/fit/experiment.hpp"
 #include "analysis/fit/gauss_newton.hpp"
-#include "case/lab.hpp"
+#include "case/fit_case.hpp"
 
 namespace pliant {
 
@@ -10,7 +10,7 @@ namespace pliant {
 class LawFamily {
  public:
   // `shear_modulus` is a rough one. A spline's knots cover at least `span`.
-  LawFamily(const Lab& lab, double shear_modulus, StretchRange span);
+  LawFamily(const FitCase& spec, double shear_modulus, StretchRange span);
 
   // Both throw an InputError where the unknowns make no material.
   Law at(const Vector& unknowns) const;
@@ -26,7 +26,7 @@ class LawFamily {
   bool is_given(const std::string& name) const;
   void set(LawRecipe& recipe, const std::string& name, double value) const;
 
-  const Lab& lab_;
+  const FitCase& spec_;
   double shear_modulus_;
   Constants starts_;  // of the named unknowns, which come before those of the knots
   std::vector<double> knots_;

@@ -30,14 +30,14 @@ void take_points(const MeasuredPoints& points, Measurement& measurement) {
   }
 }
 
-void measure_poke(const Lab& lab, int rows, Measurement& poke) {
+void measure_poke(const FitCase& spec, int rows, Measurement& poke) {
   constexpr double kDeepestShare = 0.7;
-  const LabEntry& entry = poke.entry;
+  const ExperimentSpec& entry = poke.entry;
   poke.at = Vector::LinSpaced(rows, entry.span[1] / rows, entry.span[1]);
   if (!entry.table.empty()) take_points(read_force_table(entry.table), poke);
   const double depth = poke.at.maxCoeff();
-  const double most = std::min(kDeepestShare * lab.puck.thickness, 4 * entry.indenter.radius);
-  const double least = 1e-6 * std::min(lab.puck.thickness, entry.indenter.radius);
+  const double most = std::min(kDeepestShare * spec.puck.thickness, 4 * entry.indenter.radius);
+  const double least = 1e-6 * std::min(spec.puck.thickness, entry.indenter.radius);
   if (depth > least && depth <= most * (1 + 1e-9)) return;
   throw InputError(
       entry.table.empty() ? entry.place : entry.table.string(),
@@ -46,17 +46,18 @@ void measure_poke(const Lab& lab, int rows, Measurement& poke) {
       "lengths are in metres, unless a table's title has a unit, as in \"depth (mm)\"");
 }
 
-void measure_test(const Lab& lab, int rows, Measurement& measurement) {
-  const LabEntry& entry = test.entry;
-  measurement.test = entry.kind == LabKind::uniaxial  ? UniformTest::uniaxial
-                     : entry.kind == LabKind::biaxial ? UniformTest::equibiaxial
-                                                      : UniformTest::planar;
+void measure_test(const FitCase& spec, int rows, Measurement& measurement) {
+  const ExperimentSpec& entry = test.entry;
+  measurement.test = entry.kind == ExperimentKind::uniaxial  ? UniformTest::uniaxial
+                     : entry.kind == ExperimentKind::biaxial ? UniformTest::equibiaxial
+                                                             : UniformTest::planar;
   measurement.at = Vector::LinSpaced(rows, entry.span[0], entry.span[1]);
   if (entry.table.empty()) return;
   std::optional<StressMeasure> assumed;
-  if (!lab.assume.empty())
-    assumed = lab.assume == "true" ? StressMeasure::true_or_log : StressMeasure::nominal;
-  const StressTable table = read_stress_table(entry.table, entry.kind == LabKind::shear, assumed);
+  if (!spec.assume.empty())
+    assumed = spec.assume == "true" ? StressMeasure::true_or_log : StressMeasure::nominal;
+  const StressTable table =
+      read_stress_table(entry.table, entry.kind == ExperimentKind::shear, assumed);
   take_points(table.points, measurement);
   if (table.is_simple_shear) measurement.test = UniformTest::shear;
   measurement.is_true_stress = table.measure == StressMeasure::true_or_log;
@@ -78,26 +79,26 @@ double Measurement::misfit(const Vector& simulated) const {
   return (simulated - loads).cwiseQuotient(scales()).norm() / std::sqrt(loads.size());
 }
 
-std::vector<Measurement> read_measurements(const Lab& lab, int rows) {
-  if (lab.entries.empty()) {
+std::vector<Measurement> read_measurements(const FitCase& spec, int rows) {
+  if (spec.entries.empty()) {
     throw InputError(
-        lab.place("law"), "there is no experiment",
+        spec.place("law"), "there is no experiment",
         "add a [[poke]] or a [[test]], or a table with --uniaxial, --biaxial or --shear");
   }
   std::vector<Measurement> measurements;
   std::set<std::string> names;
-  for (const LabEntry& entry : lab.entries) {
+  for (const ExperimentSpec& entry : spec.entries) {
     Measurement& measurement = measurements.emplace_back(Measurement{entry});
     const std::string stem = entry.table.empty()
-                                 ? std::string(kLabKinds[static_cast<int>(entry.kind)])
+                                 ? std::string(kExperimentKinds[static_cast<int>(entry.kind)])
                                  : entry.table.stem().string();
     int number = entry.table.empty() ? 1 : 0;
     do {
       measurement.name = number > 0 ? fmt::format("{}_{}", stem, number) : stem;
       ++number;
     } while (!names.insert(measurement.name).second);
-    entry.kind == LabKind::poke ? measure_poke(lab, rows, measurement)
-                                : measure_test(lab, rows, measurement);
+    entry.kind == ExperimentKind::poke ? measure_poke(spec, rows, measurement)
+                                       : measure_test(spec, rows, measurement);
   }
   return measurements;
 }

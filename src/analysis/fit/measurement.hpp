@@ -1,13 +1,13 @@
 #pragma once
 
 #include "analysis/fit/stress_test.hpp"
-#include "case/lab.hpp"
+#include "case/fit_case.hpp"
 
 namespace pliant {
 
 // The rows of an experiment: a poke's depths and forces, or a test's stretches and stresses.
 struct Measurement {
-  LabEntry entry;
+  ExperimentSpec entry;
   std::string name;                 // unique, and fit for a file
   Vector at, loads;                 // no loads without a table
   std::optional<UniformTest> test;  // none for a poke
@@ -22,6 +22,6 @@ struct Measurement {
 };
 
 // Reads the tables. An entry without one gets `rows` evenly spaced rows.
-std::vector<Measurement> read_measurements(const Lab& lab, int rows);
+std::vector<Measurement> read_measurements(const FitCase& spec, int rows);
 
 }  // namespace pliant

@@ -84,6 +84,11 @@ class Specimen {
 
 }  // namespace
 
+std::optional<UniformState> uniform_state(const Law& law, UniformTest test, double stretch,
+                                          const UniformState& near) {
+  return Specimen(law, test).at(stretch, near);
+}
+
 UniformResponse uniform_response(const Law& law, UniformTest test) {
   constexpr int kSteps = 200;  // each way
   const Specimen specimen(law, test);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "base/types.hpp"
@@ -25,6 +26,10 @@ struct UniformState {
   double energy;
   double nominal_stress, cauchy_stress;  // along t; or the shear stress
 };
+
+// Found from a state `near` it. None if the free faces have no stable equilibrium there.
+std::optional<UniformState> uniform_state(const Law& law, UniformTest test, double stretch,
+                                          const UniformState& near);
 
 struct UniformResponse {
   // They ascend from kLeastStretch to kMostStretch, or as far as the law has a state.

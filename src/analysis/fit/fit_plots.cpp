@@ -1,4 +1,4 @@
-#include "analysis/fit/lab_plots.hpp"
+#include "analysis/fit/fit_plots.hpp"
 
 #include <fmt/format.h>
 

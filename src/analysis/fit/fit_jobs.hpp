@@ -3,19 +3,19 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "base/progress.hpp"
-#include "case/lab.hpp"
+#include "case/fit_case.hpp"
 #include "parallel/comm.hpp"
 
-// What is done with a lab, from its tables to a folder of results. Both jobs are collective, and
-// return what they write to summary.json.
+// What is done with a fit file, from its tables to a folder of results. Both jobs are collective,
+// and return what they write to summary.json.
 namespace pliant {
 
-struct LabOutput {
+struct FitOutput {
   std::filesystem::path folder;
   bool overwrite = false;
 };
 
-nlohmann::ordered_json fit_lab(const Comm& comm, const Lab& lab, const LabOutput& output,
+nlohmann::ordered_json run_fit(const Comm& comm, const FitCase& spec, const FitOutput& output,
                                Progress& progress);
 
 struct Prediction {
@@ -25,7 +25,7 @@ struct Prediction {
 };
 
 // Writes a table for each experiment, and compares it with the measured one if there is one.
-nlohmann::ordered_json predict_lab(const Comm& comm, const Lab& lab, const Law& law,
-                                   const Prediction& prediction, const LabOutput& output);
+nlohmann::ordered_json run_prediction(const Comm& comm, const FitCase& spec, const Law& law,
+                                      const Prediction& prediction, const FitOutput& output);
 
 }  // namespace pliant

@@ -9,12 +9,13 @@
 
 namespace pliant {
 
-enum class LabKind { poke, uniaxial, biaxial, shear };
-inline constexpr std::array<std::string_view, 4> kLabKinds{"poke", "uniaxial", "biaxial", "shear"};
+enum class ExperimentKind { poke, uniaxial, biaxial, shear };
+inline constexpr std::array<std::string_view, 4> kExperimentKinds{"poke", "uniaxial", "biaxial",
+                                                                  "shear"};
 
 // A [[poke]] or a [[test]]. It has been measured, or else is only to be predicted.
-struct LabEntry {
-  LabKind kind;
+struct ExperimentSpec {
+  ExperimentKind kind;
   std::string place;
   std::filesystem::path table;
   std::array<double, 2> span{};  // of depth or stretch, if there is no table
@@ -22,11 +23,11 @@ struct LabEntry {
 };
 
 // Experiments on one material, and the law to fit to them: a fit file as validated data.
-struct Lab {
+struct FitCase {
   std::string name;
   Puck puck{};
   double refinement = 1;
-  std::vector<LabEntry> entries;
+  std::vector<ExperimentSpec> entries;
   std::string assume;  // "nominal" or "true", for a title that says neither
 
   LawRecipe recipe;  // without its numbers
@@ -39,6 +40,6 @@ struct Lab {
 };
 
 // With no path, the settings are all there is.
-Lab read_lab(const std::filesystem::path& path, const std::vector<std::string>& settings);
+FitCase read_fit_case(const std::filesystem::path& path, const std::vector<std::string>& settings);
 
 }  // namespace pliant

@@ -1,4 +1,4 @@
-#include "case/lab.hpp"
+#include "case/fit_case.hpp"
 
 #include <fmt/format.h>
 
@@ -9,9 +9,9 @@
 namespace pliant {
 namespace {
 
-constexpr int kLabFormat = 1;
+constexpr int kFitFormat = 1;
 
-std::span<const Key> lab_keys() {
+std::span<const Key> fit_keys() {
   using enum Key::Type;
   constexpr auto kRequired = Key::kRequired;
   static const std::vector<Key> keys{
@@ -39,7 +39,7 @@ std::span<const Key> lab_keys() {
       {"poke.depth", number},
 
       {"test", tables},
-      {"test.kind", choice, kRequired, {kLabKinds.begin() + 1, kLabKinds.end()}},
+      {"test.kind", choice, kRequired, {kExperimentKinds.begin() + 1, kExperimentKinds.end()}},
       {"test.table", text},
       {"test.stretch", numbers},
   };
@@ -75,9 +75,9 @@ Indenter read_indenter(const Section& poke, const Puck& puck) {
                                           : radius / 10};
 }
 
-LabEntry read_lab_entry(const Section& section, LabKind kind, const char* span_key,
-                        const std::filesystem::path& folder) {
-  LabEntry entry{kind, section.place()};
+ExperimentSpec read_experiment(const Section& section, ExperimentKind kind, const char* span_key,
+                               const std::filesystem::path& folder) {
+  ExperimentSpec entry{kind, section.place()};
   if (section.one_of({"table", span_key}).empty() ||
       (section.has("table") && section.text("table").empty())) {
     section.refuse(
@@ -88,26 +88,27 @@ LabEntry read_lab_entry(const Section& section, LabKind kind, const char* span_k
   return entry;
 }
 
-void read_lab_pokes(const Section& root, const std::filesystem::path& folder, Lab& lab) {
-  if (root.has("sample")) lab.puck = read_puck(root.section("sample"));
+void read_pokes(const Section& root, const std::filesystem::path& folder, FitCase& spec) {
+  if (root.has("sample")) spec.puck = read_puck(root.section("sample"));
   for (const Section& poke : root.sections("poke")) {
     if (!root.has("sample")) {
       poke.refuse(
           "", "a poke needs a sample",
           "add [sample] with its radius, its thickness, and base = \"bonded\" or \"sliding\"");
     }
-    LabEntry& entry =
-        lab.entries.emplace_back(read_lab_entry(poke, LabKind::poke, "depth", folder));
-    entry.indenter = read_indenter(poke, lab.puck);
+    ExperimentSpec& entry =
+        spec.entries.emplace_back(read_experiment(poke, ExperimentKind::poke, "depth", folder));
+    entry.indenter = read_indenter(poke, spec.puck);
     entry.span = {0, poke.positive("depth").value_or(0)};
   }
 }
 
-void read_lab_tests(const Section& root, const std::filesystem::path& folder, Lab& lab) {
+void read_stress_tests(const Section& root, const std::filesystem::path& folder, FitCase& spec) {
   for (const Section& test : root.sections("test")) {
-    const auto kind = std::ranges::find(kLabKinds, test.text("kind")) - kLabKinds.begin();
-    LabEntry& entry = lab.entries.emplace_back(
-        read_lab_entry(test, static_cast<LabKind>(kind), "stretch", folder));
+    const auto kind =
+        std::ranges::find(kExperimentKinds, test.text("kind")) - kExperimentKinds.begin();
+    ExperimentSpec& entry = spec.entries.emplace_back(
+        read_experiment(test, static_cast<ExperimentKind>(kind), "stretch", folder));
     if (!test.has("stretch")) continue;
     const std::vector<double> ends = test.numbers("stretch");
     if (ends.size() != 2 || ends[0] < 0.05 || ends[1] <= ends[0] || ends[1] > 20) {
@@ -118,33 +119,33 @@ void read_lab_tests(const Section& root, const std::filesystem::path& folder, La
   }
 }
 
-void read_lab_law(toml::table& document, const Section& root, Lab& lab) {
+void read_fitted_law(toml::table& document, const Section& root, FitCase& spec) {
   const char* usual = root.has("formula") ? "formula" : "spline";
-  lab.recipe = {.name = root.has("law") ? root.text("law") : usual,
-                .formula = root.text("formula"),
-                .barrier = root.flag("barrier")};
-  for (const char* key : {"law", "formula"}) lab.places[key] = root.place(key);
-  for (const auto& [key, numbers] : {std::pair("hold", &lab.hold), {"start", &lab.start}}) {
+  spec.recipe = {.name = root.has("law") ? root.text("law") : usual,
+                 .formula = root.text("formula"),
+                 .barrier = root.flag("barrier")};
+  for (const char* key : {"law", "formula"}) spec.places[key] = root.place(key);
+  for (const auto& [key, numbers] : {std::pair("hold", &spec.hold), {"start", &spec.start}}) {
     const Section section = root.section(key);
     for (const auto& [typed_name, value] : *document[key].as_table()) {
       const std::string name(typed_name.str());
-      if (lab.hold.contains(name))
+      if (spec.hold.contains(name))
         section.refuse(name, fmt::format("`{}` is held already", name), "hold it, or start it");
       (*numbers)[name] = section.number(name);
-      lab.places[name] = section.place(name);
+      spec.places[name] = section.place(name);
     }
   }
-  lab.smoothness = number_between(root, "smoothness", 0.01, 100);
-  lab.density = root.positive("density").value_or(0);
+  spec.smoothness = number_between(root, "smoothness", 0.01, 100);
+  spec.density = root.positive("density").value_or(0);
 }
 
 }  // namespace
 
-std::string Lab::place(std::string_view key) const {
+std::string FitCase::place(std::string_view key) const {
   return places.find(places.contains(key) ? key : "law")->second;
 }
 
-Lab read_lab(const std::filesystem::path& path, const std::vector<std::string>& settings) {
+FitCase read_fit_case(const std::filesystem::path& path, const std::vector<std::string>& settings) {
   const std::string file = path.empty() ? "the command line" : path.string();
   if (!path.empty() && (extension_of(path) == ".csv" || size_of(path) > 1 << 20)) {
     throw InputError(path, "this is no fit file",
@@ -155,18 +156,18 @@ Lab read_lab(const std::filesystem::path& path, const std::vector<std::string>& 
   for (const std::string& setting : settings) apply_setting(document, setting);
   const Constants none;
   const Section root(document, file, none);
-  if (document["format"].value_or(kLabFormat) != kLabFormat) {
+  if (document["format"].value_or(kFitFormat) != kFitFormat) {
     root.refuse("format", "the file is of a format that this version does not know",
                 "use a newer Pliant");
   }
-  validate(document, file, lab_keys());
-  Lab lab{.name = path.empty() ? "fit" : path.stem().string(),
-          .refinement = number_between(root, "refinement", 0.4, 4),
-          .assume = root.text("assume")};
-  read_lab_pokes(root, path.parent_path(), lab);
-  read_lab_tests(root, path.parent_path(), lab);
-  read_lab_law(document, root, lab);
-  return lab;
+  validate(document, file, fit_keys());
+  FitCase spec{.name = path.empty() ? "fit" : path.stem().string(),
+               .refinement = number_between(root, "refinement", 0.4, 4),
+               .assume = root.text("assume")};
+  read_pokes(root, path.parent_path(), spec);
+  read_stress_tests(root, path.parent_path(), spec);
+  read_fitted_law(document, root, spec);
+  return spec;
 }
 
 }  // namespace pliant

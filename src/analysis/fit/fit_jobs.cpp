@@ -1,11 +1,11 @@
-#include "analysis/fit/lab_jobs.hpp"
+#include "analysis/fit/fit_jobs.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <numbers>
 
-#include "analysis/fit/lab_plots.hpp"
+#include "analysis/fit/fit_plots.hpp"
 #include "analysis/summary.hpp"
 #include "base/hash.hpp"
 #include "base/version.hpp"
@@ -14,19 +14,20 @@
 namespace pliant {
 namespace {
 
-constexpr int kLabSummaryFormat = 1;
+constexpr int kFitSummaryFormat = 1;
 
 // The files that a job may write. It is checked before the work, and filled after it.
-class LabFolder {
+class FitFolder {
  public:
-  LabFolder(const Comm& comm, const Lab& lab, const LabOutput& output,
+  FitFolder(const Comm& comm, const FitCase& spec, const FitOutput& output,
             std::vector<std::string> names)
       : comm_(comm), folder_(output.folder) {
     names.insert(names.end(), {"summary.json", "pokes.svg", "tests.svg"});
     for (const std::string& name : names) files_[name] = "";
     comm.on_root([&] {
       for (const std::string& name : names) {
-        for (const LabEntry& entry : lab.entries) require_distinct(folder_ / name, entry.table);
+        for (const ExperimentSpec& entry : spec.entries)
+          require_distinct(folder_ / name, entry.table);
         std::error_code ignored;
         if (output.overwrite || !exists(folder_ / name, ignored)) continue;
         throw InputError(folder_, fmt::format("the folder already holds a result ({})", name),
@@ -63,9 +64,9 @@ class LabFolder {
 
 Json range_json(const StretchRange& range) { return {range.low, range.high}; }
 
-Json lab_summary(const Law& law, std::span<const Measurement> measurements,
-                 std::span<const Response> responses) {
-  Json summary{{"format", kLabSummaryFormat}, {"version", kVersion},  {"status", "done"},
+Json experiments_summary(const Law& law, std::span<const Measurement> measurements,
+                         std::span<const Response> responses) {
+  Json summary{{"format", kFitSummaryFormat}, {"version", kVersion},  {"status", "done"},
                {"law", law.kind.name},        {"young", law.young()}, {"poisson", law.poisson()}};
   for (size_t k = 0; k < measurements.size(); ++k) {
     const Measurement& measurement = measurements[k];
@@ -77,7 +78,7 @@ Json lab_summary(const Law& law, std::span<const Measurement> measurements,
 }
 
 Json fit_summary(const Fit& fit) {
-  Json summary = lab_summary(fit.law, fit.measurements, fit.responses);
+  Json summary = experiments_summary(fit.law, fit.measurements, fit.responses);
   const LawRecipe recipe = recipe_of(fit.law);
   summary["numbers"] = recipe.numbers;
   summary["numbers"].update(recipe.parameters);
@@ -126,14 +127,14 @@ std::string predicted_table(const Measurement& measurement, const Vector& loads,
 
 }  // namespace
 
-Json fit_lab(const Comm& comm, const Lab& lab, const LabOutput& output, Progress& progress) {
-  LabFolder folder(comm, lab, output,
+Json run_fit(const Comm& comm, const FitCase& spec, const FitOutput& output, Progress& progress) {
+  FitFolder folder(comm, spec, output,
                    {"material.toml", "fitted_uniaxial.csv", "fitted_uniaxial.svg", "spline.svg"});
-  const Fit fit = fit_law(comm, lab, progress);
-  folder.put("material.toml", fitted_material_text(fit, lab.density));
+  const Fit fit = fit_law(comm, spec, progress);
+  folder.put("material.toml", fitted_material_text(fit, spec.density));
   folder.put("fitted_uniaxial.csv", uniaxial_table(fit.uniaxial));
   folder.put("fitted_uniaxial.svg", to_svg(plot_uniaxial(fit)));
-  if (lab.recipe.name == "spline") folder.put("spline.svg", to_svg(plot_curvature(fit)));
+  if (spec.recipe.name == "spline") folder.put("spline.svg", to_svg(plot_curvature(fit)));
   Json summary = fit_summary(fit);
   summary["material"] = (output.folder / "material.toml").string();
   summary["warnings"] = progress.warnings();
@@ -141,15 +142,15 @@ Json fit_lab(const Comm& comm, const Lab& lab, const LabOutput& output, Progress
   return summary;
 }
 
-Json predict_lab(const Comm& comm, const Lab& lab, const Law& law, const Prediction& prediction,
-                 const LabOutput& output) {
-  Bench bench(comm, lab, prediction.rows);
+Json run_prediction(const Comm& comm, const FitCase& spec, const Law& law,
+                    const Prediction& prediction, const FitOutput& output) {
+  Bench bench(comm, spec, prediction.rows);
   const std::vector<Measurement>& measurements = bench.measurements();
   std::vector<std::string> names;
   for (const Measurement& measurement : measurements) names.push_back(measurement.name + ".csv");
-  LabFolder folder(comm, lab, output, names);
+  FitFolder folder(comm, spec, output, names);
   const std::vector<Response> responses = bench.respond(law);
-  Json summary = lab_summary(law, measurements, responses);
+  Json summary = experiments_summary(law, measurements, responses);
   std::uint64_t draw = prediction.seed << 28;
   for (size_t k = 0; k < names.size(); ++k) {
     folder.put(names[k],
