@@ -47,7 +47,7 @@ void measure_poke(const FitCase& spec, int rows, Measurement& poke) {
 }
 
 void measure_test(const FitCase& spec, int rows, Measurement& measurement) {
-  const ExperimentSpec& entry = test.entry;
+  const ExperimentSpec& entry = measurement.entry;
   measurement.test = entry.kind == ExperimentKind::uniaxial  ? UniformTest::uniaxial
                      : entry.kind == ExperimentKind::biaxial ? UniformTest::equibiaxial
                                                              : UniformTest::planar;
