@@ -109,7 +109,7 @@ double margin_of(const Vector& changes, const Estimate& estimate) {
 // Goes out from rest, both ways, to somewhat past the visited stretches.
 void find_constrained_range(std::span<const Law> nearby, const Estimate& estimate, Fit& fit) {
   constexpr int kSteps = 50, kStepsPast = 15;
-  constexpr double kTolerance = 0.05;
+  constexpr double kTolerance = 0.04;  // of the margin, so that an error of 5% is rare
   std::vector<Vec3> rows{{1, 0, 0}};
   StretchRange range;
   for (const double end : {fit.visited.low, fit.visited.high}) {

@@ -115,10 +115,12 @@ std::vector<Law> LawFamily::around(const Vector& unknowns) const {
   return laws;
 }
 
-// A named number may be almost anything. The spline pays for ∫ θ″² + θ′² along log σ, in units of
-// how much known rubbers bend. So past the data it carries on, and slowly turns neo-Hookean.
+// A named number may be almost anything. Along log σ, a spline's unknowns are a Matérn process,
+// which pays for its first three derivatives. So past the data the spline carries on, and slowly
+// turns neo-Hookean. The sizes admit Ogden powers of about 10.
 Belief LawFamily::prior() const {
-  constexpr double kWideSpread = 5, kPoissonSpread = 2, kUsualBend = 4;
+  constexpr double kWideSpread = 5, kPoissonSpread = 2, kRoughness = 20;
+  constexpr std::array kWeightOfDerivative{12.0, 6.0, 1.0};
   const auto first = std::ssize(starts_);
   const auto size = first + std::ssize(knots_);
   Belief prior{Vector::Zero(size), Matrix::Zero(size, size)};
@@ -129,15 +131,18 @@ Belief LawFamily::prior() const {
     penalize(Vector::Unit(size, k++),
              std::pow(name == "poisson" ? kPoissonSpread : kWideSpread, -2));
 
-  const double stiffness = std::pow(spec_.smoothness / kUsualBend, 2);
-  const auto width = [&](Index k) { return std::log(knots_[k + 1] / knots_[k]); };
-  const auto slope = [&](Index k) -> Vector {
-    return (Vector::Unit(size, first + k + 1) - Vector::Unit(size, first + k)) / width(k);
-  };
-  for (Index k = 0; k + 1 < std::ssize(knots_); ++k) {
-    penalize(slope(k), stiffness * width(k));
-    if (k > 0) penalize(slope(k) - slope(k - 1), 2 * stiffness / (width(k) + width(k - 1)));
-    if (knots_[k] == 1) penalize(Vector::Unit(size, first + k), std::pow(kWideSpread, -2));
+  if (knots_.empty()) return prior;
+
+  penalize(Vector::Unit(size, first + (std::ranges::find(knots_, 1) - knots_.begin())),
+           std::pow(kWideSpread, -2));
+  Matrix derivatives = Matrix::Identity(size, size).rightCols(std::ssize(knots_));
+  for (int order = 1; const double weight : kWeightOfDerivative) {
+    for (Index k = 0; k + order < std::ssize(knots_); ++k) {
+      const double width = std::log(knots_[k + order] / knots_[k]) / order;
+      derivatives.col(k) = (derivatives.col(k + 1) - derivatives.col(k)) / width;
+      penalize(derivatives.col(k), weight * width * std::pow(spec_.smoothness / kRoughness, 2));
+    }
+    ++order;
   }
   return prior;
 }
