@@ -78,8 +78,7 @@ Indenter read_indenter(const Section& poke, const Puck& puck) {
 ExperimentSpec read_experiment(const Section& section, ExperimentKind kind, const char* span_key,
                                const std::filesystem::path& folder) {
   ExperimentSpec entry{kind, section.place()};
-  if (section.one_of({"table", span_key}).empty() ||
-      (section.has("table") && section.text("table").empty())) {
+  if (section.has("table") ? section.text("table").empty() : !section.has(span_key)) {
     section.refuse(
         "table", "the table is missing",
         fmt::format("add `table = \"FILE.csv\"`, or to predict one `{} = ...`", span_key));
@@ -109,7 +108,7 @@ void read_stress_tests(const Section& root, const std::filesystem::path& folder,
         std::ranges::find(kExperimentKinds, test.text("kind")) - kExperimentKinds.begin();
     ExperimentSpec& entry = spec.entries.emplace_back(
         read_experiment(test, static_cast<ExperimentKind>(kind), "stretch", folder));
-    if (!test.has("stretch")) continue;
+    if (test.one_of({"table", "stretch"}) != "stretch") continue;
     const std::vector<double> ends = test.numbers("stretch");
     if (ends.size() != 2 || ends[0] < 0.05 || ends[1] <= ends[0] || ends[1] > 20) {
       test.refuse("stretch", "this is no range of stretch",

@@ -18,7 +18,7 @@ struct ExperimentSpec {
   ExperimentKind kind;
   std::string place;
   std::filesystem::path table;
-  std::array<double, 2> span{};  // of depth or stretch, if there is no table
+  std::array<double, 2> span{};  // of depth or stretch, if given
   Indenter indenter{};
 };
 

@@ -8,7 +8,8 @@ namespace pliant {
 
 Indentation::Indentation(AxisymmetricSpace& space, const Indenter& indenter, double modulus)
     : space_(space), indenter_(indenter) {
-  constexpr double kStiffnessOfCells = 30;
+  // Areas are those at rest, and under a deep poke the top grows tenfold.
+  constexpr double kStiffnessOfCells = 500;
   const Facets edges = boundary_facets(space.section());
   double shortest = HUGE_VAL;
   for (Index e = 0; e < edges.size(); ++e) {
@@ -20,14 +21,14 @@ Indentation::Indentation(AxisymmetricSpace& space, const Indenter& indenter, dou
   pressure_per_overlap_ = kStiffnessOfCells * modulus / shortest;
 }
 
-// They are so close that the indenter's edge cannot sink between two.
+// They are so close that the indenter cannot sink between two, and one is on the axis.
 void Indentation::add_spots(std::span<const Index> edge, const CellVectors& nodes) {
   const double length = std::abs(nodes(0, 1) - nodes(0, 0));
-  const int count = static_cast<int>(std::clamp(8 * length / indenter_.edge_radius, 4.0, 16.0));
-  for (int k = 0; k < count; ++k) {
-    const Vec3 shares = shape_at(1, 2, {(k + 0.5) / count, 0, 0}).value;
+  const int count = static_cast<int>(std::clamp(8 * length / indenter_.edge_radius, 6.0, 16.0));
+  for (int k = 0; k <= count; ++k) {
+    const Vec3 shares = shape_at(1, 2, {static_cast<double>(k) / count, 0, 0}).value;
     const double radius = nodes.row(0).dot(shares);
-    const double area = 2 * std::numbers::pi * radius * length / count;
+    const double area = 2 * std::numbers::pi * std::max(radius, length) * length / count;
     spots_.push_back({{edge[0], edge[1], edge[2]}, shares, {radius, 0}, area});
   }
 }

@@ -10,7 +10,7 @@ namespace pliant {
 // overlap. Unlike a barrier it leaves no gap, which would shift the depth of a shallow poke.
 class Indentation : public Term {
  public:
-  // `modulus` is about the body's Young's. The overlap is then about 1% of the smallest cell.
+  // `modulus` is about the body's Young's. The overlap is then about a thousandth of a cell.
   Indentation(AxisymmetricSpace& space, const Indenter& indenter, double modulus);
 
   void set_depth(double depth) { depth_ = depth; }
@@ -31,7 +31,7 @@ class Indentation : public Term {
     std::array<Index, 3> nodes;
     Vec3 shares;
     Vec2 rest;
-    double area;
+    double area;  // roughly, which is enough for a penalty
   };
   struct Touch {
     const Spot& spot;

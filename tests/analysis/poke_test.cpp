@@ -49,6 +49,13 @@ TEST(Poke, ByAWidePlateOnASlidingBaseIsUniaxial) {
   }
 }
 
+// The top stretches severalfold, and its nominal pressure is many times the modulus.
+TEST(Poke, DoesNotBreakThroughWhenDeep) {
+  const Law law = Law::from_young("neo_hookean", 1, 0.48);
+  const Vector forces = poke_forces({15, 6, true}, {1, 1}, Eigen::Vector3d(1.5, 2, 2.5), law);
+  EXPECT_NEAR((forces[2] - forces[1]) / (forces[1] - forces[0]), 0.9, 0.1);
+}
+
 TEST(Poke, ChangesWithTheLawAsFiniteDifferencesSay) {
   const auto law_at = [](const Vec3& change) {
     const std::array knots{0.5, 1.0, 1.5};

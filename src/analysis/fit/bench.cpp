@@ -38,7 +38,8 @@ std::vector<Response> Bench::respond(const Law& law, std::span<const Law> nearby
         fmt::format(
             "{}: {} finds no stable equilibrium in {}, at young = {:.4g} and poisson = {:.4g}",
             m.entry.place, law.kind.name, m.name, law.young(), law.poisson()),
-        "leave out the largest deformations, or try another law; `pliant material show` tells "
+        "leave out the largest deformations, as a poke's `depth` does, or try another law; `pliant "
+        "material show` tells "
         "where one is stable");
   }
   for (Response& response : responses) {

@@ -34,16 +34,18 @@ void measure_poke(const FitCase& spec, int rows, Measurement& poke) {
   constexpr double kDeepestShare = 0.7;
   const ExperimentSpec& entry = poke.entry;
   poke.at = Vector::LinSpaced(rows, entry.span[1] / rows, entry.span[1]);
-  if (!entry.table.empty()) take_points(read_force_table(entry.table), poke);
+  if (!entry.table.empty())
+    take_points(read_force_table(entry.table, entry.span[1] > 0 ? entry.span[1] : HUGE_VAL), poke);
   const double depth = poke.at.maxCoeff();
-  const double most = std::min(kDeepestShare * spec.puck.thickness, 4 * entry.indenter.radius);
+  const double most = std::min(kDeepestShare * spec.puck.thickness, 3 * entry.indenter.radius);
   const double least = 1e-6 * std::min(spec.puck.thickness, entry.indenter.radius);
   if (depth > least && depth <= most * (1 + 1e-9)) return;
   throw InputError(
       entry.table.empty() ? entry.place : entry.table.string(),
       fmt::format("the poke is {:g} deep, where this sample and indenter allow from {:g} to {:g}",
                   depth, least, most),
-      "lengths are in metres, unless a table's title has a unit, as in \"depth (mm)\"");
+      "lengths are in metres, unless a table's title has a unit, as in \"depth (mm)\"; a poke's "
+      "`depth = ...` leaves out deeper rows");
 }
 
 void measure_test(const FitCase& spec, int rows, Measurement& measurement) {

@@ -89,11 +89,14 @@ class PokePath {
     contact_.set_depth(depth);
     if (!minimize(problem_, {.tolerance = 1e-7, .max_iterations = 60}, x, guess).converged())
       return false;
+    const double force = contact_.force(x);
+    if (force < force_) return false;  // the indenter has broken through the mesh
     auto rate = problem_.direction(x, contact_.gradient_by_depth(x), Hessian::exact, 1e-6);
     if (!rate) return false;
     x_ = std::move(x);
     rate_ = std::move(*rate);
     depth_ = depth;
+    force_ = force;
     return true;
   }
 
@@ -101,7 +104,7 @@ class PokePath {
   Problem problem_{Comm(MPI_COMM_SELF), timings_};
   Indentation& contact_;
   Vector x_, rate_;
-  double depth_ = 0;
+  double depth_ = 0, force_ = 0;
 };
 
 // At an indenter's edge the stretches are extreme in a volume too small to matter. So this leaves

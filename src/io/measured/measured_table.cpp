@@ -232,7 +232,7 @@ void convert_to_stretch(MeasuredReader& table, std::optional<StressMeasure> assu
 
 }  // namespace
 
-MeasuredPoints read_force_table(const std::filesystem::path& path) {
+MeasuredPoints read_force_table(const std::filesystem::path& path, double deepest) {
   using enum ColumnTitle::Kind;
   MeasuredReader table(path, {{{{depth}, {force}}}, {"depth", "force"}, "depth (mm), force (N)"});
   MeasuredPoints& points = table.points();
@@ -240,7 +240,8 @@ MeasuredPoints read_force_table(const std::filesystem::path& path) {
   // The approach may be longer than the poke, so the largest force tells which way is in.
   const double way_in = std::ranges::max(points, {}, [](const auto& p) { return p[1]; })[0];
   for (auto& point : points) point[0] *= way_in < 0 ? -1 : 1;
-  std::erase_if(points, [](const auto& point) { return point[0] <= 0; });
+  std::erase_if(
+      points, [&](const auto& point) { return point[0] <= 0 || point[0] > deepest * (1 + 1e-9); });
   sort_and_check_points(points, 0, table, "count the depth from the first touch");
   return points;
 }

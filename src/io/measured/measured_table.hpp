@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <filesystem>
 
 #include "io/measured/column_title.hpp"
@@ -11,8 +12,9 @@ namespace pliant {
 // In SI units, and ascending.
 using MeasuredPoints = std::vector<std::array<double, 2>>;
 
-// Depth and force, both counted into the sample. Rows from before the touch are left out.
-MeasuredPoints read_force_table(const std::filesystem::path& path);
+// Depth and force, both counted into the sample. Rows from before the touch are left out, and
+// those past the `deepest`.
+MeasuredPoints read_force_table(const std::filesystem::path& path, double deepest = HUGE_VAL);
 
 struct StressTable {
   MeasuredPoints points;  // stretch, or the amount of simple shear; and stress
