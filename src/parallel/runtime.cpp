@@ -1,5 +1,6 @@
 #include "parallel/runtime.hpp"
 
+#include <dlfcn.h>
 #include <slepcsys.h>
 #include <sys/resource.h>
 
@@ -27,6 +28,14 @@ namespace {
   std::_Exit(kStatus);
 }
 
+// The ranks are the parallelism: threads under them only compete. CHOLMOD asks OpenMP for four
+// whatever the environment says, so where OpenMP is loaded no parallel region may be active.
+void keep_to_one_thread() {
+  openblas_set_num_threads(1);
+  if (void* limit = dlsym(RTLD_DEFAULT, "omp_set_max_active_levels"))
+    reinterpret_cast<void (*)(int)>(limit)(0);
+}
+
 // On one machine, Open MPI's search for networks is most of its start-up. The user's settings win.
 void start_fast_on_one_machine() {
   const char* ranks = std::getenv("OMPI_COMM_WORLD_SIZE");
@@ -44,8 +53,7 @@ void start_fast_on_one_machine() {
 }  // namespace
 
 Runtime::Runtime(std::vector<std::string> petsc_options) : words_(std::move(petsc_options)) {
-  // The ranks are the parallelism: threads under them only compete.
-  openblas_set_num_threads(1);
+  keep_to_one_thread();
   start_fast_on_one_machine();
   words_.insert(words_.begin(), {"pliant", "-no_signal_handler", "1"});
   for (std::string& word : words_) arguments_.push_back(word.data());
