@@ -1,34 +1,30 @@
 #include "algebra/laplacian.hpp"
 
-#include "algebra/preconditioner.hpp"
-
 namespace pliant {
+namespace {
+
+FrontFactor factor_for(const Graph& graph) {
+  std::vector<int> starts;
+  for (Index row = 0; row <= graph.rows(); ++row)
+    starts.push_back(static_cast<int>(graph.start(row)));
+  return FrontFactor({starts, {graph.columns(0).data(), graph.entries()}});
+}
+
+}  // namespace
 
 Laplacian::Laplacian(std::span<const std::array<Index, 3>> triangles, std::vector<bool> is_held)
     : triangles_(triangles),
       is_held_(std::move(is_held)),
       graph_(std::ssize(is_held_), std::ssize(is_held_), std::ssize(triangles),
              [&](Index t) { return std::span<const Index>(triangles[t]); }),
-      starts_{0},
-      entries_(graph_.entries()) {
-  for (Index row = 0; row < graph_.rows(); ++row) {
-    columns_.insert(columns_.end(), graph_.columns(row).begin(), graph_.columns(row).end());
-    starts_.push_back(std::ssize(columns_));
-  }
-  check(MatCreateSeqAIJWithArrays(PETSC_COMM_SELF, graph_.rows(), graph_.rows(), starts_.data(),
-                                  columns_.data(), entries_.data(), matrix_.put()));
-  check(MatSetOption(matrix_.get(), MAT_SPD, PETSC_TRUE));
-  check(MatSetOption(matrix_.get(), MAT_SPD_ETERNAL, PETSC_TRUE));
-  check(PCCreate(PETSC_COMM_SELF, factor_.put()));
-  check(PCSetOperators(factor_.get(), matrix_.get(), matrix_.get()));
-  use_cholesky(factor_.get());
-}
+      factor_(factor_for(graph_)) {}
 
 bool Laplacian::relax(std::span<const Vec3> weights, Matrix& positions) {
+  std::vector<double> entries(graph_.entries());
   const auto entry = [&](Index row, Index column) -> double& {
-    return entries_[graph_.start(row) + graph_.place(row, column)];
+    return entries[graph_.start(row) + graph_.place(row, column)];
   };
-  std::ranges::fill(entries_, 0.0);
+
   Matrix pulls = Matrix::Zero(positions.rows(), positions.cols());
   const auto tie = [&](Index vertex, Index other, double weight) {
     entry(vertex, vertex) += weight;
@@ -45,12 +41,9 @@ bool Laplacian::relax(std::span<const Vec3> weights, Matrix& positions) {
       tie(b, a, weights[t][k]);
     }
   }
-  finish_assembly(matrix_.get());
-  if (!set_up_definite(factor_.get())) return false;
-  for (Index axis = 0; axis < positions.cols(); ++axis) {
-    check(PCApply(factor_.get(), wrap(PETSC_COMM_SELF, pulls.col(axis).data(), pulls.rows()).get(),
-                  wrap(PETSC_COMM_SELF, positions.col(axis).data(), pulls.rows()).get()));
-  }
+  if (!factor_.factor(entries.data())) return false;
+  for (Index axis = 0; axis < positions.cols(); ++axis)
+    factor_.solve(pulls.col(axis).data(), positions.col(axis).data());
   return positions.allFinite();
 }
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
+#include "algebra/fronts/front_factor.hpp"
 #include "algebra/graph.hpp"
-#include "algebra/handles.hpp"
 
 namespace pliant {
 
@@ -22,10 +22,7 @@ class Laplacian {
   std::span<const std::array<Index, 3>> triangles_;
   std::vector<bool> is_held_;
   Graph graph_;
-  std::vector<PetscInt> starts_, columns_;
-  std::vector<double> entries_;
-  OwnedMat matrix_;
-  Owned<PC, PCDestroy> factor_;
+  FrontFactor factor_;
 };
 
 }  // namespace pliant

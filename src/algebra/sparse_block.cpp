@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "algebra/coarse_level.hpp"
+#include "algebra/fronts/front_preconditioner.hpp"
 #include "algebra/preconditioner.hpp"
 #include "base/hash.hpp"
 
@@ -14,6 +15,12 @@ constexpr int kStalledIterations = 400;
 // Fill grows slowly in 2D, and fast in 3D.
 bool factor_wins(int dimension, std::int64_t unknowns) {
   return unknowns < (dimension == 2 ? 1'000'000 : 20'000);
+}
+// Against CHOLMOD, or MUMPS on all ranks.
+bool fronts_win(const Comm& comm, int dimension, std::int64_t unknowns) {
+  return dimension == 2 && unknowns < (std::getenv("FR")  ? std::atof(std::getenv("FR"))
+                                       : comm.size() == 1 ? 2e6
+                                                          : 2e5);
 }
 bool factor_fits(int dimension, std::int64_t unknowns) {
   return unknowns < (dimension == 2 ? 10'000'000 : 600'000);
@@ -71,7 +78,9 @@ bool SparseBlock::fall_back() {
 }
 
 // In iterations.
-double SparseBlock::set_up_cost() const { return factors_ ? 20 : 40; }
+double SparseBlock::set_up_cost() const {
+  return !factors_ ? 40 : fronts_win(comm(), dimension(), total_size()) ? 10 : 20;
+}
 
 OwnedVec SparseBlock::owned_part(const double* numbers) const {
   return wrap(comm().raw(), numbers, owned_size(), dimension());
@@ -129,7 +138,9 @@ bool SparseBlock::build_preconditioner(Mat hessian) {
     check(KSPSetType(ksp_.get(), KSPCG));
     check(KSPSetNormType(ksp_.get(), KSP_NORM_NATURAL));
     check(KSPGetPC(ksp_.get(), &pc));
-    if (factors_) {
+    if (factors_ && fronts_win(comm(), dimension(), total_size())) {
+      use_front_factor(pc, dimension());
+    } else if (factors_) {
       use_cholesky(pc);
     } else if (!build_multigrid(pc, hessian)) {
       forget();

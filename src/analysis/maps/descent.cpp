@@ -17,7 +17,7 @@ class DiagonalShift : public Term {
 
   double evaluate(ConstVectorView /*x*/, VectorView /*gradient*/) const override { return 0; }
   void add_hessian(ConstVectorView /*x*/, Hessian /*kind*/) const override {
-    static const double kShare = std::getenv("SHIFT") ? std::atof(std::getenv("SHIFT")) : 1e-11;
+    constexpr double kShare = 1e-11;
     NodeMatrix& matrix = space_.sparse_block().matrix();
     for (Index node = 0; node < space_.piece().owned_nodes; ++node) {
       double* first = matrix.upper_values() + matrix.offset(node, node);
@@ -58,7 +58,7 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
   NewtonSettings newton{.hessian = stage.is_near ? std::nullopt : std::optional(Hessian::clamp),
                         .tolerance = 0,
                         .max_iterations = settings_.max_iterations - run_.iterations,
-                        .may_overshoot = !std::getenv("NOLONG")};
+                        .may_overshoot = true};
   if (settings_.solver == MapSolver::gradient_descent)
     newton.direction = gradient_descent(problem, space.sparse_block());
   if (settings_.solver == MapSolver::unprojected_newton)
@@ -77,8 +77,10 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
     ++run_.iterations;
     const double promise = std::abs(step.decrement) / (2 * space.area() * (energy + 1e-3));
     show_progress(energy, promise);
-    const bool has_changed = space.renew(now) | problem.refresh(now);
-    is_settled = stage.is_done() || promise <= stage.tolerance;
+    const bool is_renewed = space.renew(now);
+    const Verdict verdict = stage.after_step();
+    const bool has_changed = problem.refresh(now) || is_renewed || verdict == Verdict::changed;
+    is_settled = verdict == Verdict::stop || promise <= stage.tolerance;
     if (is_settled || seconds > settings_.max_seconds) return Verdict::stop;
     return has_changed ? Verdict::changed : Verdict::go_on;
   };

@@ -15,7 +15,7 @@ class Descent {
     Law law;
     double tolerance;
     bool is_near = false;  // to the minimum, so that the exact Hessian is worth trying first
-    std::function<bool()> is_done = [] { return false; };  // asked after each step
+    std::function<Verdict()> after_step = [] { return Verdict::go_on; };
   };
 
   // The clock starts here.

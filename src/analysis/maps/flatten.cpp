@@ -29,6 +29,28 @@ void pin_gauge(PlaneSpace& space, const Vector& x, bool pins_scale) {
   space.block().hold({held.begin(), held.end()});
 }
 
+// One triangle that is stretched a millionfold would cut every step short. So for as long as that
+// helps, each step starts from rest shapes that are eased toward the present ones (Liu et al.
+// 2018).
+void ease_out(Descent& descent, PlaneSpace& space, Vector& x, Bridge* barrier) {
+  constexpr double kHarmless = 300;
+  constexpr double kEased = 4;
+  constexpr int kPatience = 4;  // steps, in which the worst stretch must halve
+  double mark = std::numeric_limits<double>::infinity();
+  int patience = 0;
+  const auto ease = [&] {
+    const double worst = space.worst_stretch(x);
+
+    if (worst < mark / 2) std::tie(mark, patience) = std::pair(worst, kPatience);
+    if (worst < kHarmless || patience-- == 0) return Verdict::stop;
+    space.ease(x, std::log(kEased) / std::log(worst));
+    return Verdict::changed;
+  };
+  if (ease() == Verdict::stop) return;
+  descent.lower(space, x, {distortion_law("symmetric_dirichlet"), 0, false, ease}, barrier);
+  space.ease(x, 1);
+}
+
 void match_area(const Sheet& sheet, std::vector<Vec2>& map) {
   double twice = 0;
   for (const auto& [a, b, c] : sheet.triangles)
@@ -64,14 +86,7 @@ FlatMap flatten(const Comm& comm, const Sheet& sheet, const MapSettings& setting
   if (settings.solver != MapSolver::projected_newton) {
     descent.lower(space, x, {law, settings.tolerance}, barrier);
   } else {
-    if (!ignores_scale(law)) {
-      space.start_easing();
-      descent.lower(
-          space, x,
-          {distortion_law("symmetric_dirichlet"), 0, false, [&] { return !space.is_easing(); }},
-          barrier);
-      space.stop_easing(x);
-    }
+    if (!ignores_scale(law)) ease_out(descent, space, x, barrier);
     if (descent.lower(space, x, {law, std::max(kRoughTolerance, settings.tolerance)}, barrier) &&
         settings.tolerance < kRoughTolerance) {
       pin_gauge(space, x, ignores_scale(law));

@@ -9,12 +9,10 @@
 
 namespace pliant {
 namespace {
-double tknob(const char* name, double value) {
-  const char* s = std::getenv(name);
-  return s ? std::atof(s) : value;
-}
 
 constexpr int kMostReweightings = 40;
+constexpr double kOpenEnough = 1e-2;   // the smallest ratio of areas
+constexpr double kWorthRepeating = 4;  // the factor by which a round raised it
 
 // Each hole gets a fan, which keeps it open and convex enough.
 Sheet with_holes_filled(Sheet sheet, std::span<const std::vector<Index>> holes) {
@@ -34,7 +32,7 @@ Sheet with_holes_filled(Sheet sheet, std::span<const std::vector<Index>> holes) 
 Vec3 side_weights(const Sides& rest) {
   const Vec2 a = rest.col(0), b = rest.col(1);
   const Vec3 cotangents = Vec3(a.dot(b), a.dot(a - b), b.dot(b - a)) / rest.determinant();
-  return cotangents.cwiseMax(tknob("WMIN", 0.05)).cwiseMin(1e3);
+  return cotangents.cwiseMax(0.05).cwiseMin(1e3);
 }
 
 }  // namespace
@@ -76,6 +74,7 @@ std::vector<Vec2> tutte_map(const Sheet& sheet, std::span<const std::vector<Inde
   Laplacian springs(disc.triangles, is_held);
   const auto at = [&](Index v) -> Vec2 { return positions.row(v); };
   std::vector<Vec2> best;
+  double last_smallest = 0;
   for (int round = 0; round < kMostReweightings && springs.relax(weights, positions); ++round) {
     // Ratios of areas, over the triangles around each vertex.
     std::vector<Vec2> areas(disc.vertices.size(), Vec2::Zero());
@@ -88,15 +87,16 @@ std::vector<Vec2> tutte_map(const Sheet& sheet, std::span<const std::vector<Inde
     }
     double smallest = 1;
     for (const Vec2& both : areas) smallest = std::min(smallest, both[0] / both[1]);
-    if (std::getenv("TRACE")) fprintf(stderr, "   tutte %d %g\n", is_valid, smallest);
+
     if (is_valid) {
       best.resize(sheet.vertices.size());
       for (Index v = 0; v < std::ssize(best); ++v) best[v] = at(v);
-      if (smallest > tknob("SMALL", 1e-4) || round >= tknob("ROUNDS", 8)) break;
+      if (smallest > kOpenEnough || smallest < kWorthRepeating * last_smallest) break;
+      last_smallest = smallest;
     }
     for (size_t t = 0; const auto& [a, b, c] : disc.triangles) {
       const Vec2 both = areas[a] + areas[b] + areas[c];
-      weights[t++] *= std::pow(std::max(both[0] / both[1], 1e-24), tknob("P", 0.5));
+      weights[t++] *= std::max(both[0] / both[1], 1e-24);
     }
   }
   return best;

@@ -6,30 +6,28 @@
 
 namespace pliant {
 namespace {
-double knob(const char* name, double value) {
-  const char* s = std::getenv(name);
-  return s ? std::atof(s) : value;
-}
 
-// The rest shape from which `image` is stretched along the same axes, but by `eased`.
-Sides eased_rest(const Sides& rest, const Sides& image, const Vec2& eased) {
+// The rest shape from which `image` is stretched along the same axes, by its stretches to a power.
+Sides eased_rest(const Sides& rest, const Sides& image, double power) {
   const Eigen::Matrix2d f = image * rest.inverse();
   const Eigen::Matrix2d left = f * f.transpose();
   const double angle = std::atan2(2 * left(0, 1), left(0, 0) - left(1, 1)) / 2;
   const Eigen::Matrix2d back = Eigen::Rotation2Dd(-angle).toRotationMatrix();
-  return eased.cwiseInverse().asDiagonal() * (back * image);
+  const Vec2 shrink = signed_stretches(rest, image).array().pow(-power);
+  return shrink.asDiagonal() * (back * image);
 }
 
 }  // namespace
 
 PlaneSpace::PlaneSpace(const Comm& comm, const Sheet& sheet, std::span<const Vec2> origin)
     : TriangleSpace(comm, sheet),
+      comm_(comm),
       matrix_(sparse_block().matrix()),
       origin_(scatter(reinterpret_cast<const double*>(origin.data()), 2)),
       rests_(patches().size() * kLanes) {
   for (Index patch = 0; patch < std::ssize(patches()); ++patch) {
     for_each_lane(patch, [&](int lane, const Index* nodes) {
-      const Sides rest = with_shape(sides_of(rest_corners(nodes)));
+      const Sides rest = true_rest(nodes);
       set_rest(patch, lane, rest);
       samples(patch).volume[lane] = rest.determinant() / 2;
     });
@@ -56,52 +54,30 @@ Sides PlaneSpace::image_at(ConstVectorView x, const Index* nodes) const {
   const auto at = [&](int k) -> Vec2 {
     return origin_.segment<2>(2 * nodes[k]) + x.segment<2>(2 * nodes[k]);
   };
-  return sides_of(at(0), at(1), at(2));
+  Sides sides;
+  sides.col(0) = at(1) - at(0);
+  sides.col(1) = at(2) - at(0);
+  return sides;
 }
 
-bool PlaneSpace::renew(VectorView x) {
-  if (!is_easing_) return false;
-  const double bound = knob("BOUND", 4);
-  const int mode = knob("MODE", 0);
+bool PlaneSpace::renew(VectorView /*x*/) { return false; }
+
+double PlaneSpace::worst_stretch(ConstVectorView x) const {
   double worst = 1;
   for (Index patch = 0; patch < std::ssize(patches()); ++patch) {
-    for_each_lane(patch, [&](int, const Index* nodes) {
-      const Vec2 s =
-          signed_stretches(with_shape(sides_of(rest_corners(nodes))), image_at(x, nodes));
+    for_each_lane(patch, [&](int /*lane*/, const Index* nodes) {
+      const Vec2 s = signed_stretches(true_rest(nodes), image_at(x, nodes));
       worst = std::max({worst, s[0], 1 / s[1]});
     });
   }
-  worst = block().comm().max(worst);
-  if (std::getenv("TRACE")) fprintf(stderr, "   worst %g\n", worst);
-  is_easing_ = worst > knob("STOP", bound) &&
-               !(worst > knob("GAIN", 0.9) * last_worst_ && worst < knob("CAP", 100));
-  last_worst_ = worst;
-  const double power = std::log(bound) / std::log(worst);
-  for (Index patch = 0; patch < std::ssize(patches()); ++patch) {
-    for_each_lane(patch, [&](int lane, const Index* nodes) {
-      Sides rest = with_shape(sides_of(rest_corners(nodes)));
-      const double area = rest.determinant() / 2;
-      const Sides image = image_at(x, nodes);
-      const Vec2 s = signed_stretches(rest, image);
-      const double own = std::log(bound) / std::log(std::max({bound, s[0], 1 / s[1]}));
-      const Vec2 eased = mode == 0   ? Vec2(s.array().pow(power))
-                         : mode == 1 ? Vec2(s.cwiseMax(1 / bound).cwiseMin(bound))
-                                     : Vec2(s.array().pow(own));
-      if (is_easing_ && eased != s) rest = eased_rest(rest, image, eased);
-      set_rest(patch, lane, rest);
-      samples(patch).volume[lane] = area * std::pow(rest.determinant() / 2 / area, knob("W", 0));
-    });
-  }
-  return true;
+  return comm_.max(worst);
 }
 
-void PlaneSpace::stop_easing(VectorView) {
-  is_easing_ = false;
+void PlaneSpace::ease(ConstVectorView x, double power) {
   for (Index patch = 0; patch < std::ssize(patches()); ++patch) {
     for_each_lane(patch, [&](int lane, const Index* nodes) {
-      const Sides rest = with_shape(sides_of(rest_corners(nodes)));
-      set_rest(patch, lane, rest);
-      samples(patch).volume[lane] = rest.determinant() / 2;
+      const Sides rest = true_rest(nodes);
+      set_rest(patch, lane, power == 1 ? rest : eased_rest(rest, image_at(x, nodes), power));
     });
   }
 }
@@ -137,14 +113,17 @@ void PlaneSpace::add_forces(Index patch, const Forces* forces, VectorView gradie
 void PlaneSpace::add_tangents(Index patch, const Tangents* tangents) {
   for_each_lane(patch, [&](int lane, const Index* nodes) {
     Block2 blocks[3][3];
-    for (int l = 0; l < 2; ++l) {
-      for (int k = 0; k < 2; ++k) {
-        const auto& t = tangents->at[k][l].at;
-        blocks[k + 1][l + 1] << t[0][0][lane], t[0][1][lane], t[1][0][lane], t[1][1][lane];
+    for (int i = 0; i < 2; ++i) {
+      for (int j = 0; j < 2; ++j) {
+        const auto sides = [&](int k, int l) {
+          return blocks[k + 1][l + 1](i, j) = tangents->at[k][l].at[i][j][lane];
+        };
+        const double first = sides(0, 0) + sides(1, 0), second = sides(0, 1) + sides(1, 1);
+        blocks[0][0](i, j) = first + second;
+        blocks[0][1](i, j) = -first;
+        blocks[0][2](i, j) = -second;
       }
-      blocks[0][l + 1] = -blocks[1][l + 1] - blocks[2][l + 1];
     }
-    blocks[0][0] = -blocks[0][1] - blocks[0][2];
     add_triangle(patch, lane, nodes, [&](int a, int b) { return blocks[a][b]; });
   });
 }

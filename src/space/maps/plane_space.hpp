@@ -16,11 +16,10 @@ class PlaneSpace : public TriangleSpace, public Points {
   Vector unknowns_of(std::span<const Vec2> map) const;
   std::vector<Vec2> map_of(const Vector& x) const;
 
-  // One triangle that is stretched a millionfold would cut every step short. So from now on `renew`
-  // eases each rest shape toward the present one, until none needs it (Liu et al. 2018).
-  void start_easing() { is_easing_ = true; }
-  void stop_easing(VectorView x);
-  bool is_easing() const { return is_easing_; }
+  // Collective. The largest σ or 1/σ, against the true rest shapes.
+  double worst_stretch(ConstVectorView x) const;
+  // Takes the rest shapes from which x has the true stretches to this power. 1 restores them.
+  void ease(ConstVectorView x, double power);
 
   int image_dimension() const override { return 2; }
   bool renew(VectorView x) override;
@@ -36,14 +35,14 @@ class PlaneSpace : public TriangleSpace, public Points {
   void add_stiffness(std::span<const Coupling> couplings) const override;
 
  private:
+  Sides true_rest(const Index* nodes) const { return with_shape(sides_of(rest_corners(nodes))); }
   Sides image_at(ConstVectorView x, const Index* nodes) const;
   void set_rest(Index patch, int lane, const Sides& rest);
 
+  Comm comm_;
   NodeMatrix& matrix_;
   Vector origin_;
   std::vector<Sides> rests_;  // [patch][lane]
-  bool is_easing_ = false;
-  double last_worst_ = 1e300;
 };
 
 }  // namespace pliant

@@ -1,0 +1,1 @@
+"""Measures flat maps, atlases and sphere maps, beside libigl and xatlas."""
