@@ -37,6 +37,13 @@ struct FitCase {
   std::map<std::string, std::string, std::less<>> places;  // of keys, and of those numbers
 
   std::string place(std::string_view key) const;
+  bool gives(const std::string& number) const {
+    return hold.contains(number) || start.contains(number);
+  }
+  // Whether it says how the volume term is to be found.
+  bool settles_poisson() const {
+    return recipe.name == "formula" || gives("poisson") || gives("D1") || gives("lambda");
+  }
 };
 
 // With no path, the settings are all there is.

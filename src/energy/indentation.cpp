@@ -9,7 +9,7 @@ namespace pliant {
 Indentation::Indentation(AxisymmetricSpace& space, const Indenter& indenter, double modulus)
     : space_(space), indenter_(indenter) {
   // Areas are those at rest, and under a deep poke the top grows tenfold.
-  constexpr double kStiffnessOfCells = 500;
+  constexpr double kStiffnessOfCells = 300;
   const Facets edges = boundary_facets(space.section());
   double shortest = HUGE_VAL;
   for (Index e = 0; e < edges.size(); ++e) {

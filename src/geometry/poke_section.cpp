@@ -36,13 +36,16 @@ Mesh poke_section(const Puck& puck, const Indenter& indenter, double depth, doub
   const double inner = (1 - squeeze) * std::min(indenter.flat_radius(), puck.radius);
   const double finest =
       std::min((outer - inner) / kCellsAtRim, std::max(puck.thickness / 4, (outer - inner) / 100));
-  const auto size_at = [&](double distance) { return (finest + kGrowth * distance) / refinement; };
+  const auto size_at = [&](double distance, double radius) {
+    // A sphere starts with a narrow contact.
+    return (finest * std::min(1.0, 0.3 + radius / outer) + kGrowth * distance) / refinement;
+  };
   const std::vector<double> radii = graded_lines(puck.radius, [&](double r) {
     // A step towards the rim must suit the place where it ends.
-    return size_at(std::max({(inner - r) / (1 + kGrowth), r - outer, 0.0}));
+    return size_at(std::max({(inner - r) / (1 + kGrowth), r - outer, 0.0}), r);
   });
   const std::vector<double> depths = graded_lines(puck.thickness, [&](double below) {
-    return std::min(size_at(below), puck.thickness / (4 * refinement));
+    return std::min(size_at(below, inner), puck.thickness / (4 * refinement));
   });
 
   const Eigen::Vector3i cells(std::ssize(radii) - 1, std::ssize(depths) - 1, 0);

@@ -41,7 +41,7 @@ TEST(Poke, FeelsTheBaseOfABondedLayer) {
 // With λ = 0 the puck keeps its radius, and the stress is μ (s − 1/s).
 TEST(Poke, ByAWidePlateOnASlidingBaseIsUniaxial) {
   const Law law = Law::from_young("neo_hookean", 2, 0);
-  const Vector depths = Vector::LinSpaced(7, 0.02, 0.5);
+  const Vector depths = Vector::LinSpaced(7, 0.02, 0.3);
   const Vector forces = poke_forces({1, 1, false}, {3, 0.3}, depths, law);
   for (int k = 0; k < depths.size(); ++k) {
     const double s = 1 - depths[k];

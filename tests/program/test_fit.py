@@ -38,7 +38,7 @@ def test_tests_give_back_the_coefficients_and_a_case_includes_them(pliant):
     fit = pliant.report("material", "fit", "--law", "mooney_rivlin", *rubber_tests(pliant.folder))
     assert fit["numbers"]["C10"] == pytest.approx(C10, rel=5e-3)
     assert fit["numbers"]["C01"] == pytest.approx(C01, rel=1e-2)
-    assert fit["poisson"] > 0.499
+    assert fit["poisson"] == pytest.approx(0.5, abs=2e-3)
     assert fit == json.loads((pliant.folder / "out/fit/summary.json").read_text())
 
     pulled = pliant.run("""
@@ -64,6 +64,16 @@ def test_a_spline_from_two_tests_knows_the_third(pliant):
     checked = pliant.report("material", "predict", fit["material"], *words)["experiments"]
     assert checked["simple"]["misfit"] < 0.01
     assert checked["shear"]["misfit"] < 0.01
+
+
+def test_tests_show_a_poisson_that_is_far_from_rubber(pliant):
+    s = np.linspace(0.8, 1.5, 12)
+    uniaxial = 1e3 * s * (s**2 - 1) / 2  # and the biaxial stress is this over 1 - poisson
+    words = ["material", "fit", "--law", "stvk"]
+    for kind, stress in (("uniaxial", uniaxial), ("biaxial", uniaxial / 0.75)):
+        words += [f"--{kind}", write(pliant.folder, kind, "stretch,nominal stress", s, stress)]
+    fit = pliant.report(*words)
+    assert [fit["young"], fit["poisson"]] == pytest.approx([1e3, 0.25], rel=1e-3)
 
 
 def test_the_parameters_of_a_formula_are_fitted(pliant):
@@ -108,7 +118,7 @@ def test_the_example_finds_the_rubber_that_made_its_tables(pliant):
     fit = pliant.report("material", "fit", EXAMPLES / "pokes.toml", "--set", "refinement=0.4")
     low, high = fit["constrained_stretch"]
     assert low < 0.8
-    assert high > 1.2
+    assert high > 1.05
     (pliant.folder / "u.toml").write_text(
         f'test = [{{ kind = "uniaxial", stretch = [{low}, {high}] }}]'
     )

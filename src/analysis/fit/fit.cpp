@@ -19,20 +19,11 @@ void require_tables(const FitCase& spec) {
   }
 }
 
-// One kind of experiment cannot tell λ from the shape of a law, which would then misuse it.
-void hold_poisson_unless_shown(FitCase& spec, Progress& progress) {
-  const auto is_like_first = [&](const ExperimentSpec& entry) {
-    const ExperimentSpec& first = spec.entries[0];
-    return entry.kind == first.kind && entry.indenter == first.indenter;
-  };
-  const auto is_given = [&](const char* name) { return spec.places.contains(name); };
-  if (!std::ranges::all_of(spec.entries, is_like_first) || spec.recipe.name == "formula" ||
-      std::ranges::any_of(std::array{"poisson", "D1", "lambda"}, is_given))
-    return;
-  spec.hold["poisson"] = 0.499;
-  progress.warn(
-      "one kind of experiment does not show poisson, so it is held at 0.499; add another test or "
-      "indenter, or --set hold.poisson=...");
+// Indenters of different size feel the base differently, which tells λ from μ.
+bool has_different_indenters(const FitCase& spec) {
+  return std::ranges::any_of(spec.entries, [&](const ExperimentSpec& entry) {
+    return entry.kind == ExperimentKind::poke && entry.indenter != spec.entries[0].indenter;
+  });
 }
 
 // Loads are proportional to a law's scale, so one simulation finds it.
@@ -88,9 +79,7 @@ Estimate estimate_unknowns(Bench& bench, const LawFamily& family, Progress& prog
       Residuals residuals = residuals_of(bench, family, unknowns);
       if (since_said.seconds() > 1) {
         since_said = {};
-        progress.say(
-            fmt::format("trial {}: misfit {:.2f}%", trials,
-                        100 * residuals.values.norm() / std::sqrt(residuals.values.size())));
+        progress.say(fmt::format("trial {}: misfit {:.2f}%", trials, 100 * residuals.typical()));
       }
       return residuals;
     } catch (const Error&) {  // no material, or an unstable one, on all ranks alike
@@ -144,22 +133,14 @@ void warn_of_doubts(const Fit& fit, Progress& progress) {
     progress.warn("the data do not fix the uniaxial stress to 5% even near rest");
 }
 
-}  // namespace
-
-Fit fit_law(const Comm& comm, FitCase spec, Progress& progress) {
-  require_tables(spec);
-  Bench bench(comm, spec, 1);
-  const StretchRange span = span_of_tests(bench.measurements());
-  static_cast<void>(LawFamily(spec, 1e6, span));  // refuses a bad law before any simulation
-  hold_poisson_unless_shown(spec, progress);
-  const LawFamily family(spec, rough_shear_modulus(bench), span);
+Fit best_of_family(Bench& bench, const FitCase& spec, double shear_modulus, Progress& progress) {
+  const LawFamily family(spec, shear_modulus, span_of_tests(bench.measurements()));
   const Estimate estimate = estimate_unknowns(bench, family, progress);
   if (!estimate.converged) {
     throw ConvergenceError(
-        fmt::format(
-            "{}: the fit found no best {} in {} trials, and is off by {:.2g}%", spec.place("law"),
-            spec.recipe.name, estimate.iterations,
-            100 * estimate.residuals.values.norm() / std::sqrt(estimate.residuals.values.size())),
+        fmt::format("{}: the fit found no best {} in {} trials, and is off by {:.2g}%",
+                    spec.place("law"), spec.recipe.name, estimate.iterations,
+                    100 * estimate.residuals.typical()),
         "check the tables' units and the sample's size, give other `start` values, or try another "
         "law");
   }
@@ -167,6 +148,7 @@ Fit fit_law(const Comm& comm, FitCase spec, Progress& progress) {
   Fit fit{family.at(estimate.unknowns), bench.measurements()};
   fit.responses = bench.respond(fit.law);
   fit.iterations = estimate.iterations;
+  fit.misfit = estimate.residuals.typical();
   for (const Response& response : fit.responses) {
     fit.visited.include(response.visited.low);
     fit.visited.include(response.visited.high);
@@ -180,6 +162,48 @@ Fit fit_law(const Comm& comm, FitCase spec, Progress& progress) {
   fit.young_margin = margin(&Law::young);
   fit.poisson_margin = margin(&Law::poisson);
   find_constrained_range(nearby, estimate, fit);
+  return fit;
+}
+
+// Where no pair of indenters shows poisson, a law would misuse it to mend its shape. So there it is
+// fitted only if that halves the misfit, and is otherwise that of rubber.
+Fit best_with_unknown_poisson(Bench& bench, const FitCase& spec, double shear_modulus,
+                              Progress& progress) {
+  constexpr double kRubberPoisson = 0.499;
+  std::exception_ptr failure;
+  const auto attempt = [&](Constants FitCase::*role, double poisson) -> std::optional<Fit> {
+    FitCase variant = spec;
+    (variant.*role)["poisson"] = poisson;
+    try {
+      return best_of_family(bench, variant, shear_modulus, progress);
+    } catch (const ConvergenceError&) {
+      if (!failure) failure = std::current_exception();
+      return std::nullopt;
+    }
+  };
+  std::optional<Fit> fitted = attempt(&FitCase::start, kUsualPoisson);
+  if (!fitted) fitted = attempt(&FitCase::start, 0.1);  // at which some laws last longer
+  std::optional<Fit> held;
+  if (!has_different_indenters(spec)) held = attempt(&FitCase::hold, kRubberPoisson);
+  if (fitted && (!held || fitted->misfit < held->misfit / 2)) return *fitted;
+  if (!held) std::rethrow_exception(failure);
+  progress.warn(
+      fmt::format("the data do not show poisson, so it is held at {}; to change that, use --set "
+                  "hold.poisson=... or start.poisson=...",
+                  kRubberPoisson));
+  return *held;
+}
+
+}  // namespace
+
+Fit fit_law(const Comm& comm, const FitCase& spec, Progress& progress) {
+  require_tables(spec);
+  Bench bench(comm, spec, 1);
+  static_cast<void>(LawFamily(spec, 1e6, {}));  // refuses a bad law before any simulation
+  const double shear_modulus = rough_shear_modulus(bench);
+  Fit fit = spec.settles_poisson()
+                ? best_of_family(bench, spec, shear_modulus, progress)
+                : best_with_unknown_poisson(bench, spec, shear_modulus, progress);
   warn_of_doubts(fit, progress);
   return fit;
 }

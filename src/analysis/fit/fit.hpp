@@ -15,6 +15,7 @@ struct Fit {
   std::vector<Measurement> measurements;
   std::vector<Response> responses;
   int iterations = 0;
+  double misfit = 0;                            // over all rows
   double young_margin = 0, poisson_margin = 0;  // two standard deviations
   StretchRange visited;
   UniaxialBand uniaxial;
@@ -23,6 +24,6 @@ struct Fit {
 };
 
 // Collective. Throws a ConvergenceError if it finds no best law.
-Fit fit_law(const Comm& comm, FitCase spec, Progress& progress);
+Fit fit_law(const Comm& comm, const FitCase& spec, Progress& progress);
 
 }  // namespace pliant

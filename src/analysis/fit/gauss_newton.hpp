@@ -10,6 +10,8 @@ namespace pliant {
 struct Residuals {
   Vector values;
   Matrix slopes;  // by the unknowns
+
+  double typical() const { return values.norm() / std::sqrt(values.size()); }
 };
 
 // A normal distribution of the unknowns, which should be of order one.

@@ -13,7 +13,7 @@ double moved_number(const std::string& name, double start, double unknown) {
     const double ratio = 2 * start / (1 - 2 * start) * std::exp(unknown);  // λ / μ
     return ratio / (2 * (1 + ratio));
   }
-  if (name == "young" || name == "D1") return start * std::exp(unknown);
+  if (name == "young" || name == "D1" || name == "lambda") return start * std::exp(unknown);
   const double unit = start == 0 ? 1 : std::abs(start);
   return unit * std::sinh(std::asinh(start / unit) + unknown);
 }
@@ -62,18 +62,14 @@ LawFamily::LawFamily(const FitCase& spec, double shear_modulus, StretchRange spa
   }
 }
 
-bool LawFamily::is_given(const std::string& name) const {
-  return spec_.hold.contains(name) || spec_.start.contains(name);
-}
-
 void LawFamily::choose_numbers() {
   const LawEntry& entry = law_entry(spec_.recipe.name, spec_.place("law"));
   Constants usual = entry.typical;
   for (auto& [name, value] : usual) value *= name.starts_with("alpha") ? 1 : shear_modulus_;
   if (entry.numbers.empty()) usual["young"] = 2 * (1 + kUsualPoisson) * shear_modulus_;
-  if (!is_given("D1") && !is_given("lambda")) usual["poisson"] = kUsualPoisson;
+  if (!spec_.settles_poisson()) usual["poisson"] = kUsualPoisson;
   for (const auto& [name, value] : usual) {
-    if (!is_given(name)) starts_[name] = value;
+    if (!spec_.gives(name)) starts_[name] = value;
   }
 }
 

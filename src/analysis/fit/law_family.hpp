@@ -23,7 +23,7 @@ class LawFamily {
  private:
   void choose_numbers();
   void place_knots(StretchRange span);
-  bool is_given(const std::string& name) const;
+
   void set(LawRecipe& recipe, const std::string& name, double value) const;
 
   const FitCase& spec_;

@@ -14,7 +14,8 @@ class StressTest : public Experiment {
     Response response{Vector(at_.size()), Matrix(at_.size(), nearby.size())};
     for (Index row = 0; row < at_.size(); ++row) {
       const Vec3 guess = isochoric_stretches(test_, at_[row]);
-      const auto state = uniform_state(law, test_, guess[0], {.stretches = guess});
+      auto state = uniform_state(law, test_, guess[0], {.stretches = guess});
+      if (!state) state = uniform_state(law, test_, guess[0], {.stretches = Vec3::Ones()});
       if (!state) return std::nullopt;
       response.loads[row] = (*state).*stress_;
       for (const double stretch : state->stretches) response.visited.include(stretch);
