@@ -61,12 +61,13 @@ class Trial:
     def largest_error(self, plan: str) -> float:
         """Of the fitted law against the true one, over the rows of one experiment."""
         (self.folder / "check.toml").write_text(plan)
-        tables = []
+        tables: list[list[float]] = []
         for words in (("true.toml", *FINE), ("fit/material.toml",)):
             report = self.call("predict", words[0], "check.toml", *words[1:], "--rows", "20")
             (experiment,) = report["experiments"].values()
             tables.append(loads(self.folder / experiment["table"]))
-        return max(abs(fitted / true - 1) for true, fitted in zip(*tables, strict=True) if true)
+        true, fitted = tables
+        return max(abs(ours / theirs - 1) for ours, theirs in zip(fitted, true, strict=True))
 
     def run(self, seed: int) -> tuple[str, bool]:
         (self.folder / "plan.toml").write_text(pokes([f"{tip}, depth = {d}" for tip, d in FIVE]))

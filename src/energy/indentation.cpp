@@ -35,16 +35,21 @@ void Indentation::add_spots(std::span<const Index> edge, const CellVectors& node
 
 // The indenter is all that lies within `edge_radius` of its core, a narrower cylinder.
 std::vector<Indentation::Touch> Indentation::touches(ConstVectorView x, Hessian kind) const {
+  const double radius = indenter_.edge_radius;
   std::vector<Touch> found;
   for (const Spot& spot : spots_) {
-    Vec2 from_corner = spot.rest - Vec2(indenter_.flat_radius(), indenter_.edge_radius - depth_);
-    for (int a = 0; a < 3; ++a) from_corner += spot.shares[a] * x.segment<2>(2 * spot.nodes[a]);
-    const bool is_at_edge = from_corner.x() > 0 && from_corner.y() < 0;
-    const Vec2 normal = is_at_edge                           ? from_corner.normalized()
-                        : from_corner.x() > -from_corner.y() ? Vec2(1, 0)
-                                                             : Vec2(0, -1);
-    const double distance = normal.dot(from_corner);
-    const double overlap = indenter_.edge_radius - distance;
+    // From where the flat part ends, which keeps the digits of a shallow touch.
+    Vec2 at = spot.rest - Vec2(indenter_.flat_radius(), -depth_);
+    for (int a = 0; a < 3; ++a) at += spot.shares[a] * x.segment<2>(2 * spot.nodes[a]);
+    const Vec2 from_core(at.x(), at.y() - radius);
+    const bool is_at_edge = from_core.x() > 0 && from_core.y() < 0;
+    const bool is_beside = !is_at_edge && from_core.x() > -from_core.y();
+    const Vec2 normal = is_at_edge ? from_core.normalized() : is_beside ? Vec2(1, 0) : Vec2(0, -1);
+    const double distance = normal.dot(from_core);
+    const double overlap = is_at_edge
+                               ? (2 * radius * at.y() - at.squaredNorm()) / (radius + distance)
+                           : is_beside ? radius - at.x()
+                                       : at.y();
     if (overlap <= 0) continue;
     Mat2 stiffness = normal * normal.transpose();
     if (is_at_edge && kind == Hessian::exact)

@@ -133,7 +133,7 @@ def test_the_example_finds_the_rubber_that_made_its_tables(pliant):
     ("text", "message"),
     [
         ("", "there is no experiment"),
-        ('lwa = "yeoh"', "did you mean 'law'"),
+        ('laws = "yeoh"', "did you mean 'law'"),
         ('poke = [{ tip = "flat", radius = 1, table = "mm.csv" }]', "f.toml:1: a poke needs a"),
         (POKES % (('table = "mm.csv"',) * 2), "mm.csv: the poke is 3 deep"),
         (POKES % (("depth = 1e-3",) * 2), "f.toml:4: there is no table to fit"),

@@ -3,13 +3,11 @@
 #include <fmt/format.h>
 
 #include "analysis/fit/law_family.hpp"
+#include "analysis/fit/likeliest.hpp"
 #include "base/error.hpp"
 
 namespace pliant {
 namespace {
-
-// No experiment is simulated, or carried out, better than this.
-constexpr double kLeastNoise = 0.003;
 
 void require_tables(const FitCase& spec) {
   for (const ExperimentSpec& entry : spec.entries) {
@@ -49,45 +47,6 @@ StretchRange span_of_tests(std::span<const Measurement> measurements) {
     }
   }
   return span;
-}
-
-Residuals residuals_of(Bench& bench, const LawFamily& family, const Vector& unknowns) {
-  const std::vector<Response> responses =
-      bench.respond(family.at(unknowns), family.around(unknowns));
-  Eigen::Index rows = 0;
-  for (const Response& response : responses) rows += response.loads.size();
-  Residuals residuals{Vector(rows), Matrix(rows, unknowns.size())};
-  rows = 0;
-  for (size_t k = 0; k < responses.size(); ++k) {
-    const Measurement& measurement = bench.measurements()[k];
-    const Vector weights = measurement.scales().cwiseInverse();
-    residuals.values.segment(rows, weights.size()) =
-        weights.cwiseProduct(responses[k].loads - measurement.loads);
-    residuals.slopes.middleRows(rows, weights.size()) =
-        weights.asDiagonal() * responses[k].changes / LawFamily::kNudge;
-    rows += weights.size();
-  }
-  return residuals;
-}
-
-Estimate estimate_unknowns(Bench& bench, const LawFamily& family, Progress& progress) {
-  int trials = 0;
-  Stopwatch since_said;
-  const auto residuals_at = [&](const Vector& unknowns) -> std::optional<Residuals> {
-    ++trials;
-    try {
-      Residuals residuals = residuals_of(bench, family, unknowns);
-      if (since_said.seconds() > 1) {
-        since_said = {};
-        progress.say(fmt::format("trial {}: misfit {:.2f}%", trials, 100 * residuals.typical()));
-      }
-      return residuals;
-    } catch (const Error&) {  // no material, or an unstable one, on all ranks alike
-      return std::nullopt;
-    }
-  };
-  const Belief prior = family.prior();
-  return gauss_newton(residuals_at, prior, residuals_of(bench, family, prior.mean), kLeastNoise);
 }
 
 // Two standard deviations of a figure that changes so much with each nudge.
@@ -135,7 +94,7 @@ void warn_of_doubts(const Fit& fit, Progress& progress) {
 
 Fit best_of_family(Bench& bench, const FitCase& spec, double shear_modulus, Progress& progress) {
   const LawFamily family(spec, shear_modulus, span_of_tests(bench.measurements()));
-  const Estimate estimate = estimate_unknowns(bench, family, progress);
+  const Estimate estimate = likeliest_unknowns(bench, family, spec.refinement, progress);
   if (!estimate.converged) {
     throw ConvergenceError(
         fmt::format("{}: the fit found no best {} in {} trials, and is off by {:.2g}%",
@@ -147,8 +106,9 @@ Fit best_of_family(Bench& bench, const FitCase& spec, double shear_modulus, Prog
 
   Fit fit{family.at(estimate.unknowns), bench.measurements()};
   fit.responses = bench.respond(fit.law);
-  fit.iterations = estimate.iterations;
   fit.misfit = estimate.residuals.typical();
+  fit.iterations = estimate.iterations;
+
   for (const Response& response : fit.responses) {
     fit.visited.include(response.visited.low);
     fit.visited.include(response.visited.high);
