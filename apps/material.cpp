@@ -10,9 +10,9 @@ namespace {
 
 struct LabArguments {
   std::vector<std::string> laws, settings;
-  std::optional<double> young, poisson;
+  std::optional<double> young, poisson, alpha;
   std::vector<double> alphas;
-  std::string formula;
+  std::string law, formula;
   bool barrier = false;
   std::array<double, 2> range{0.3, 3};
   std::int64_t seed = 1;
@@ -98,13 +98,12 @@ Json moduli_of(const Law& law) {
 
 Json show_law(Context& /*context*/, const LabArguments& a) {
   require_range_around_rest(a);
-  if (a.laws.empty() && a.formula.empty()) {
+  if (a.law.empty() && a.formula.empty()) {
     throw InputError("pliant material show", "no law is given",
                      "name one that `pliant material list` shows, a material file, or a --formula");
   }
-  const std::string name = a.laws.empty() ? "formula" : a.laws[0];
-  const TriedLaw tried(
-      name, law_as_asked(a, name, a.alphas.empty() ? std::nullopt : std::optional(a.alphas[0])));
+  const std::string name = a.law.empty() ? "formula" : a.law;
+  const TriedLaw tried(name, law_as_asked(a, name, a.alpha));
   Json report = moduli_of(tried.law);
   report["tried_stretches"] = {kLeastStretch, kMostStretch};
   for (size_t test = 0; const UniformResponse& response : tried.responses) {
@@ -222,12 +221,8 @@ class LabCommands {
 
     CLI::App& show = add_with_laws(
         "show", "Give a law's moduli, curves and landscape, and where it is stable", show_law);
-    show.add_option("LAW", a_->laws, "A law's name, or a material file")
-        ->expected(0, 1)
-        ->allow_extra_args(false);
-    show.add_option("--alpha", a_->alphas, "The knob: ψ(σ^α)/α²")
-        ->expected(1)
-        ->allow_extra_args(false);
+    show.add_option("LAW", a_->law, "A law's name, or a material file");
+    show.add_option("--alpha", a_->alpha, "The knob: ψ(σ^α)/α²");
     show.add_option("--formula", a_->formula, "A law typed in s1, s2, s3 or I1, I2, J");
 
     CLI::App& distance = add_with_laws(

@@ -99,6 +99,7 @@ class LawMaker {
              "it serves maps; arap has it as its volume term");
     }
     if (entry_.name == "formula") return equalized(typed());
+    recipe_.parameters.clear();
     if (entry_.name == "spline") return equalized(spline());
     return entry_.numbers.empty() ? listed() : equalized(rubber());
   }

@@ -57,7 +57,7 @@ TEST(Ellipticity, AgreesWithASearchOverDirections) {
   for (const char* name : {"hencky", "stvk", "corotated", "neo_hookean", "mooney_rivlin"}) {
     const Law law = Law::from_young(name, 1, 0.3);
     for (int trial = 0; trial < 100; ++trial) {
-      const Vec3 sigma = Vec3::NullaryExpr([&] { return std::exp(exponent(random)); });
+      const Vec3 sigma = Vec3::NullaryExpr([&] { return std::pow(5, exponent(random)); });
       const bool was_found_unstable = least_acoustic_share(law, sigma) < 0;
       if (is_elliptic(law, sigma)) {
         EXPECT_FALSE(was_found_unstable) << name << " " << describe(sigma);

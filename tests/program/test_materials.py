@@ -92,7 +92,9 @@ BODIES = {
 
 @pytest.mark.parametrize("settings", BODIES.values(), ids=BODIES)
 def test_typed_neo_hooke_is_the_built_in_one_in_every_kind_of_body(pliant, settings):
-    typed, built_in = (pliant.run(case, *settings) for case in (TYPED_BEAM, BEAM))
+    typed, built_in = (
+        pliant.run(case, *settings, "solver.tolerance=1e-12") for case in (TYPED_BEAM, BEAM)
+    )
     tip = motions(built_in)
     assert np.linalg.norm(tip) > 0.01
     assert np.linalg.norm(motions(typed) - tip) < 1e-10 * np.linalg.norm(tip)

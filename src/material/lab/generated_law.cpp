@@ -27,8 +27,8 @@ class ShortDraws {
 
 // Its second derivative is J^(q − 2), and at rest it has no slope.
 std::string convex_volume_term(double q) {
-  return fmt::format("(J^{0} - 1 {1} {2}*(J - 1))/({0}*{3:.4g})", q, q < 0 ? '+' : '-', std::abs(q),
-                     q - 1);
+  return fmt::format("(J^{0} - 1 {1} {2}*(J - 1))/({2}*{3:.4g})", q, q < 0 ? '+' : '-', std::abs(q),
+                     std::abs(q - 1));
 }
 
 }  // namespace
