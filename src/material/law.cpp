@@ -1,5 +1,6 @@
 #include "material/law.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 
@@ -15,6 +16,26 @@ constexpr auto describe_laws(FormulaList<Laws...> /*list*/) {
       LawKind{Laws::name, index++, Laws::has_wall, Laws::is_small_strain, Laws::may_be_auxetic}...};
 }
 
+void play_typed(const LawDetail& detail, const Stages& stages, Principal& principal) {
+  const TapeView tape = detail.tapes[stages.dimension - 2].view();
+  Principal halfway;
+  Lanes squares{};
+  for (int i = 0; i < stages.dimension; ++i) {
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const double strain = principal.strain[i][lane];
+      halfway.sigma[i][lane] = 1 + strain / 2;
+      squares[lane] += strain * strain;
+    }
+  }
+  const bool needs_halfway = std::ranges::any_of(squares, [&](double square) {
+    return square > 0 && square < 2 * detail.reach * detail.reach;
+  });
+  if (needs_halfway) stages.laws->play(tape, halfway);
+  stages.laws->play(tape, principal);
+  stages.laws->mend_near_rest(detail.mu, detail.lambda, detail.reach,
+                              needs_halfway ? halfway : principal, principal);
+}
+
 void respond_unwrapped(const Law& law, const Stages& stages, Principal& principal) {
   const LawDetail& detail = *law.detail;
   const LawStages& run = *stages.laws;
@@ -23,8 +44,7 @@ void respond_unwrapped(const Law& law, const Stages& stages, Principal& principa
         {detail.mu, detail.lambda, detail.list.data(), static_cast<int>(detail.list.size())},
         principal);
   } else {
-    run.play(detail.tapes[stages.dimension - 2].view(), principal);
-    run.mend_near_rest(detail.mu, detail.lambda, principal);
+    play_typed(detail, stages, principal);
   }
   if (detail.scale != 1 || detail.added_lambda != 0)
     run.equalize(detail.scale, detail.added_lambda, detail.has_wall, principal);

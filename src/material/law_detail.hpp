@@ -13,6 +13,7 @@ struct LawDetail {
   double mu = 0, lambda = 0;  // of the innermost
   std::vector<double> list;
   std::vector<Tape> tapes;  // for 2D and 3D
+  double reach = 0;         // the strain below which a tape is integrated from rest
   bool has_wall = false;    // by itself
   double scale = 1, added_lambda = 0;
   double barrier_weight = 0;

@@ -49,9 +49,10 @@ struct LawStages {
   using Formula = void (*)(const Coefficients&, Principal&);
   const Formula* formulas;  // by LawKind::index
   void (*play)(const TapeView&, Principal&);
-  // Restores the digits that a typed formula with these moduli loses near rest, and makes it zero
-  // there.
-  void (*mend_near_rest)(double mu, double lambda, Principal&);
+  // Within `reach` of rest, restores the digits that a typed formula with these moduli loses.
+  // `halfway` holds its Hessian at half the strain.
+  void (*mend_near_rest)(double mu, double lambda, double reach, const Principal& halfway,
+                         Principal&);
   // ψ ← scale ψ + λ/2 log² J, or without a wall + λ/2 (J − 1)².
   void (*equalize)(double scale, double lambda, bool has_wall, Principal&);
   // Around a law, these two make ψ(σ^α)/α².

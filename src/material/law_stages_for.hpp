@@ -34,24 +34,22 @@ class LawStagesFor : LaneAccess<T, D> {
   }
 
   // A typed ψ and its gradient are small differences of large terms near rest, but its Hessian is
-  // not. So there they are integrated from it along the line from rest: the gradient by the
-  // trapezoidal rule, and ψ by Hermite's. Each takes over where its error is the smaller one.
-  [[gnu::flatten]] static void mend_near_rest(double mu, double lambda, Principal& p) {
-    constexpr double kGradientReach = 4e-6;
-    constexpr double kValueReach = 1e-3;
+  // not. So there they are integrated from it along the line from rest, by Simpson's rule.
+  [[gnu::flatten]] static void mend_near_rest(double mu, double lambda, double reach,
+                                              const Principal& halfway, Principal& p) {
     for (int lane = 0; lane < kLanes; lane += kWidth) {
       const Stretches<T, D> s = stretches(p, lane);
-      const T square = dot(s.strain, s.strain);
+      const auto is_near = dot(s.strain, s.strain) < T(reach * reach);
       const Vec hooke = Corotated{{{mu, lambda}}}(s).first;
       Psi<T, D> psi = response(p, lane);
       T value(0.0);
       for (int i = 0; i < D; ++i) {
-        const T change = dot(psi.second[i], s.strain) - hooke[i];
-        psi.first[i] = select(square < T(kGradientReach * kGradientReach), hooke[i] + 0.5 * change,
-                              psi.first[i]);
-        value += s.strain[i] * (0.5 * psi.first[i] - (1.0 / 12) * change);
+        const T middle = dot(load(halfway.second[i], lane), s.strain);
+        const T end = dot(psi.second[i], s.strain);
+        psi.first[i] = select(is_near, (1.0 / 6) * (hooke[i] + 4.0 * middle + end), psi.first[i]);
+        value += (1.0 / 6) * s.strain[i] * (hooke[i] + 2.0 * middle);
       }
-      store(select(square < T(kValueReach * kValueReach), value, psi.value), p.psi, lane);
+      store(select(is_near, value, psi.value), p.psi, lane);
       store(psi.first, p.first, lane);
     }
   }

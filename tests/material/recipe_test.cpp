@@ -186,16 +186,27 @@ TEST(TypedLaw, OfNeoHookeMatchesTheBuiltInOneAtAnyStrain) {
     const Law typed = typed_as(formula);
     EXPECT_TRUE(typed.kind.has_wall);
     for (int trial = 0; trial < 2000; ++trial) {
-      const double size = std::pow(10, 0.4 - 2.0 * (1 + uniform(random)));
+      const double size = std::pow(10, 0.4 - 4.0 * (1 + uniform(random)));
       const Vec3 way = Vec3::NullaryExpr([&] { return uniform(random); }).normalized();
       const Vec3 sigma = (size * way).array().exp();
       const Psi<double, 3> a = psi_at(typed, sigma);
       const Psi<double, 3> b = psi_at(built_in, sigma);
-      ASSERT_NEAR(a.value, b.value, 1e-10 * b.value + 2e-15) << size;
-      ASSERT_TRUE(Vec3(a.first.data()).isApprox(Vec3(b.first.data()), 1e-10)) << size;
+      const double round_off = 4e-15 * std::min(1.0, 1e3 * size);  // of terms as large as I1
+      ASSERT_NEAR(a.value, b.value, 1e-10 * b.value + round_off) << size;
+      ASSERT_TRUE(Vec3(a.first.data()).isApprox(Vec3(b.first.data()), 3e-12)) << size;
       for (int i = 0; i < 3; ++i)
         ASSERT_TRUE(Vec3(a.second[i].data()).isApprox(Vec3(b.second[i].data()), 1e-10)) << size;
     }
+  }
+}
+
+TEST(TypedLaw, ThatBendsSharplyNearRestIsExactThere) {
+  const Law steep = typed_as("sum(cosh(1000*(s - 1)))/1e6");
+  const Law rough = typed_as("sum((s - 1)^2 + abs(s - 1)^2.5)");
+  for (int power = 10; power < 20; ++power) {
+    const double e = std::ldexp(1, -power);
+    EXPECT_NEAR(psi_at(steep, Vec3(1 + e, 1, 1)).first[0], std::sinh(1000 * e) / 1000, 1e-14);
+    EXPECT_NEAR(psi_at(rough, Vec3(1 + e, 1, 1)).first[0], 2 * e + 2.5 * std::pow(e, 1.5), 1e-14);
   }
 }
 

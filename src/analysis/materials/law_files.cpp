@@ -17,6 +17,14 @@ bool is_within_reach(const std::array<double, 2>& reach, double stretch) {
   return reach[0] <= stretch && stretch <= reach[1];
 }
 
+// A legend has no room for folders, so they stay only where they tell laws apart.
+std::string plot_label(const TriedLaw& tried, std::span<const TriedLaw> all) {
+  const auto last_part = [](const TriedLaw& law) {
+    return law.name.substr(law.name.rfind('/') + 1);
+  };
+  return std::ranges::count(all, last_part(tried), last_part) > 1 ? tried.name : last_part(tried);
+}
+
 std::string curves_table(std::span<const TriedLaw> laws) {
   std::string text =
       "law,test,stretch,s1,s2,s3,energy,nominal_stress,cauchy_stress,stable,elliptic\n";
@@ -38,15 +46,16 @@ std::string curves_plot(std::span<const TriedLaw> laws, size_t test, double low,
   const bool is_shear = static_cast<UniformTest>(test) == UniformTest::shear;
   LinePlot plot{.title = fmt::format("{} test, dashed where unstable", kUniformTestNames[test]),
                 .x_label = is_shear ? "amount of shear" : "stretch",
-                .y_label = is_shear ? "shear stress" : "nominal stress"};
+                .y_label = is_shear ? "shear stress / young" : "nominal stress / young"};
   for (int colour = 0; const TriedLaw& tried : laws) {
     const UniformResponse& response = tried.responses[test];
     const auto add = [&](double from, double to, bool is_stable) {
-      PlotCurve curve{is_stable ? tried.name : "", {}, colour, !is_stable};
+      PlotCurve curve{is_stable ? plot_label(tried, laws) : "", {}, colour, !is_stable};
       for (const UniformState& state : response.states) {
         const double t = state.stretch;
         if (is_within_reach({std::max(from, low), std::min(to, high)}, t))
-          curve.points.push_back({is_shear ? t - 1 / t : t, state.nominal_stress});
+          curve.points.push_back(
+              {is_shear ? t - 1 / t : t, state.nominal_stress / tried.law.young()});
       }
       plot.curves.push_back(std::move(curve));
     };
@@ -89,7 +98,7 @@ std::vector<NamedText> landscape_files(const TriedLaw& tried, double high) {
     }
   }
   const ContourPlot plot{
-      .title = tried.name + ", with σ3 = 1",
+      .title = plot_label(tried, {}) + ", with σ3 = 1",
       .x = {"σ1", 0, high},
       .y = {"σ2", 0, high},
       .function = [&](double x, double y) { return energy(x, y) / tried.law.young(); },

@@ -85,6 +85,22 @@ void require_rest(const Tape& tape, const TapeAnswer& rest, const std::string& p
   }
 }
 
+// The largest strain over which Simpson's rule integrates the Hessian to round-off, going by its
+// fourth difference.
+double simpson_reach(const Tape& tape, const TapeAnswer& rest) {
+  double reach = 2e-3;
+  for (const Vec3& way :
+       {Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(1, 1, 1), Vec3(-1, -1, -1), Vec3(1, -1, 0)}) {
+    for (; reach > 1e-9; reach /= 2) {
+      const Vec3 strain = reach * way.normalized();
+      const auto at = [&](double t) { return play_at(tape, Vec3::Ones() + t * strain).second; };
+      const Mat3 difference = rest.second - 4 * at(0.25) + 6 * at(0.5) - 4 * at(0.75) + at(1);
+      if ((difference * strain).norm() < 1e-14 * rest.second.norm()) break;
+    }
+  }
+  return reach;
+}
+
 bool has_no_value_past_flat(const Tape& tape) {
   return std::ranges::any_of(std::array{0.0, -0.01, -0.5}, [&](double least) {
     return !play_at(tape, {1.1, 0.9, least}).is_finite();
@@ -105,6 +121,7 @@ Law typed_law(const LawRecipe& recipe, const std::string& place) {
   require_rest(plain, rest, place);
   detail.lambda = rest.second(0, 1);
   detail.mu = (rest.second(0, 0) - detail.lambda) / 2;
+  detail.reach = simpson_reach(plain, rest);
   detail.has_wall = has_no_value_past_flat(plain);
   for (const int dimension : {2, 3}) {
     detail.tapes.push_back(compile_formula(detail.recipe, dimension, -rest.value, place));
