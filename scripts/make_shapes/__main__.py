@@ -5,6 +5,7 @@ from pathlib import Path
 
 from .arm import poses_text
 from .outlines import GINGERBREAD, STROKES, letter, outline_text
+from .pictures import gingerbread_picture, patches_picture
 from .sphere import sphere_text
 from .splats import splat_bytes
 from .surfaces import surface_text
@@ -24,6 +25,8 @@ def main() -> None:
     texts |= {f"arm/{link}.csv": poses_text(link) for link in ("upper_arm", "forearm", "hand")}
     files = {name: text.encode() for name, text in texts.items()}
     files |= {f"{name}.splat": splat_bytes(toy, 2000) for name, toy in PAINTED.items()}
+    files["gingerbread.png"] = gingerbread_picture(512)
+    files["patches.png"] = patches_picture(256, 120)
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)

@@ -172,8 +172,13 @@ Image Pictures::draw(size_t frame) const {
     } else if (splats_.contains(part)) {
       std::ranges::copy(splats_.at(part).splats(frame).items, std::back_inserter(drawing.splats));
     } else if (textured_.contains(part)) {
-      for (const auto& [rest, replay] : textured_.at(part))
-        drawing.textured.emplace_back(rest).points = replay.points(frame);
+      for (const auto& [rest, replay] : textured_.at(part)) {
+        auto& points = drawing.textured.emplace_back(rest).points = replay.points(frame);
+        // Where a flat body overlaps itself, its upper part lies on top.
+        const double foot = bounds_of(rest.points).min().y();
+        for (size_t k = 0; view_.flat && k < points.size(); ++k)
+          points[k].z() = rest.points[k].y() - foot;
+      }
     } else {
       const auto first = static_cast<Index>(drawing.points.size());
       std::ranges::copy(positions, std::back_inserter(drawing.points));

@@ -133,9 +133,10 @@ std::unique_ptr<Body> read_body(const Comm& comm, const Case& whole, const BodyS
   }
   body->footing = std::move(footing);
   body->skinning_modes = modes;
-  // Nothing weighs such a body, but the weak springs that contact needs go by its mass matrix.
+  // Nothing weighs such a body, but skinning modes and contact's weak springs go by its mass
+  // matrix.
   for (Material& material : body->materials) {
-    if (whole.contact.is_on && body->mass == 0) material.density = 1;
+    if ((whole.contact.is_on || modes > 0) && body->mass == 0) material.density = 1;
   }
   return body;
 }

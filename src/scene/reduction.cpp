@@ -133,7 +133,7 @@ Skin reduced_skin(const Body& body) {
 
 void check_reducible(const Body& body, std::span<const double> times) {
   for (const MaterialSpec& entry : body.spec.materials) {
-    if (entry.material.density > 0) continue;
+    if (entry.material.density > 0 || body.mass == 0) continue;
     throw InputError(entry.in.place, "the material needs a positive density",
                      "skinning modes depend on it");
   }

@@ -1,0 +1,143 @@
+"""A simulated body keeps its texture, in pictures and in an exported .obj."""
+
+import numpy as np
+import pytest
+from conftest import BEAM, ROOT
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.vtkCommonDataModel import vtkImageData
+from vtkmodules.vtkIOImage import vtkJPEGWriter, vtkPNGReader, vtkPNGWriter
+
+RED, GREEN, BLUE = 0, 1, 2
+# The body makes half a turn about z.
+TURNED = """
+analysis = "static"
+[[body]]
+name = "thing"
+file = "art/thing.obj"
+method = "fem"
+cells = 300
+material = [{ law = "neo_hookean", young = 1, poisson = 0.3 }]
+fix = [{ on = "z < 0.01", rotate = { axis = [0, 0, 1], center = [0, 0, 0], degrees = 180 } }]
+"""
+# The faces that look along y show the whole picture, and the others are plain.
+BOX = """mtllib thing.mtl
+v -1 -1 -1\nv 1 -1 -1\nv 1 1 -1\nv -1 1 -1\nv -1 -1 1\nv 1 -1 1\nv 1 1 1\nv -1 1 1
+vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1
+usemtl painted
+f 1/1 2/2 6/3 5/4\nf 3/2 4/1 8/4 7/3
+usemtl plain
+f 1 4 3 2\nf 5 6 7 8\nf 2 3 7 6\nf 4 1 5 8
+"""
+MATERIALS = "newmtl painted\nNs 5\nmap_Kd -bm 1 two halves.png\nnewmtl plain\nKd 0 1 0\n"
+
+
+def write_halves(path):
+    """Red on the left, and blue on the right."""
+    pixels = np.zeros((32, 64, 3), np.uint8)
+    pixels[:, :32, RED] = pixels[:, 32:, BLUE] = 255
+    image = vtkImageData()
+    image.SetDimensions(64, 32, 1)
+    image.GetPointData().SetScalars(numpy_to_vtk(pixels.reshape(-1, 3)))
+    writer = vtkPNGWriter() if path.suffix == ".png" else vtkJPEGWriter()
+    writer.SetFileName(str(path))
+    writer.SetInputData(image)
+    writer.Write()
+
+
+def front_view(pliant, *words):
+    """The strongest channel a little to the left and to the right of the middle."""
+    view = ["--azimuth", "0", "--elevation", "0", "--width", "128"]
+    pliant.report("export", "out", "-o", "view.png", *view, *words)
+    reader = vtkPNGReader()
+    reader.SetFileName(str(pliant.folder / "view.png"))
+    reader.Update()
+    pixels = vtk_to_numpy(reader.GetOutput().GetPointData().GetScalars()).reshape(96, 128, 3)
+    return pixels[56, [49, 79]].argmax(axis=1).tolist()
+
+
+def statements(path, keyword):
+    lines = path.read_text().splitlines()
+    return [line.split(maxsplit=1)[1] for line in lines if line.startswith(keyword + " ")]
+
+
+def numbers(path, keyword):
+    return np.array([line.split() for line in statements(path, keyword)], float)
+
+
+@pytest.fixture
+def art(pliant):
+    folder = pliant.folder / "art"
+    folder.mkdir()
+    (folder / "thing.obj").write_text(BOX)
+    (folder / "thing.mtl").write_text(MATERIALS)
+    write_halves(folder / "two halves.png")
+    return folder
+
+
+@pytest.mark.parametrize("method", [[], ["body.0.method=rkpm", "body.0.skinning_modes=2"]])
+def test_an_atlas_turns_with_its_body(pliant, art, method):
+    pliant.run(TURNED, *method, *(["body.0.kernels=40"] if method else []))
+    assert front_view(pliant, "--frame", "0") == [RED, BLUE]
+    assert front_view(pliant) == [BLUE, RED]
+
+
+def test_an_exported_obj_finds_its_picture_and_replaces_no_input(pliant, art):
+    pliant.run(TURNED)
+    pliant.report("export", "out", "-o", "out/moved.obj", "--frame", "-1")
+    obj = pliant.folder / "out/moved.obj"
+    for keyword in ("vt", "f", "usemtl"):
+        assert statements(obj, keyword) == statements(art / "thing.obj", keyword)
+    materials = obj.parent / statements(obj, "mtllib")[0]
+    assert statements(materials, "map_Kd") == ["-bm 1 ../art/two halves.png"]
+    assert statements(materials, "Ns") == ["5"]
+
+    pliant.report("export", "out", "-o", "art/thing.obj")  # as thing_0000.obj...
+    assert (art / "thing.mtl").read_text() == MATERIALS
+    for output in ("art/thing.obj", "art/two halves.png"):
+        assert "own input" in pliant.refusal("export", "out", "-o", output, "--frame", "0")
+
+    (art / "two halves.png").unlink()
+    done = pliant.call("export", "out", "-o", "film.gif", "--width", "64")
+    assert done.returncode == 0
+    assert "two halves.png: cannot be read" in done.stderr
+
+
+def test_a_sphere_map_carries_a_picture(pliant, art):
+    whale = ROOT / "inputs/shapes/whale.obj"
+    faces = "".join(f"f {face}\n" for face in statements(whale, "f"))
+    points = numbers(whale, "v")
+    directions = points / np.linalg.norm(points, axis=1, keepdims=True)
+    # The map is a quarter turn from the body, whose +x goes to the sphere's +y: east, and blue.
+    on_sphere = directions[:, [1, 0, 2]] * [-1, 1, 1]
+    (art / "map.obj").write_text("".join(f"v {x} {y} {z}\n" for x, y, z in on_sphere) + faces)
+    write_halves(art / "globe.jpg")
+    pliant.run(TURNED, f"body.0.file={whale}", ranks=2)
+    mapped = ["--sphere", "art/map.obj", "--texture", "art/globe.jpg"]
+    assert front_view(pliant, "--frame", "0", *mapped) == [RED, BLUE]
+    assert front_view(pliant, *mapped) == [BLUE, RED]
+
+    pliant.report("export", "out", "-o", "moved.obj", "--frame", "-1", *mapped[:2])
+    obj = pliant.folder / "moved.obj"
+    corners = np.array([[c.split("/") for c in f.split()] for f in statements(obj, "f")], int) - 1
+    v = numbers(obj, "vt")[corners[..., 1], 1]
+    assert -np.cos(np.pi * v) == pytest.approx(on_sphere[corners[..., 0], 2], abs=1e-9)
+    assert (pliant.folder / statements(pliant.folder / "moved.mtl", "map_Kd")[0]).exists()
+
+    assert "unit sphere" in pliant.refusal("export", "out", "-o", "a.png", "--sphere", whale)
+    (art / "map.obj").write_text("v 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n")
+    assert "3 vertices" in pliant.refusal("export", "out", "-o", "a.png", *mapped)
+
+
+def test_a_flat_body_keeps_its_atlas(pliant, art):
+    square = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 1 0\nvt 0 0\nvt 0 1\nvt 1 1\n"
+    (art / "thing.obj").write_text(square + "f 1/1 2/2 3/3 4/4\n")
+    pliant.run(TURNED, "body.0.fix.0.rotate.center=[0, 0]", "body.0.fix.0.on='y < 0'")
+    assert front_view(pliant, "--texture", "art/two halves.png") == [RED, BLUE]
+
+
+def test_a_body_without_a_map_takes_a_picture_from_all_around(pliant, art):
+    pliant.run(BEAM, "gravity=[0, 0, 0]")
+    words = ["--texture", "art/two halves.png"]
+    assert front_view(pliant, "--up=z", *words) == [RED, RED]  # the side at −y is west
+    assert "neither" in pliant.refusal("export", "out", "-o", "a.png", "--texture", "case.toml")
+    assert "no picture" in pliant.refusal("export", "out", "-o", "a.vtu", *words)
