@@ -36,6 +36,12 @@ Bounds bounds_without_strays(std::vector<Vec3> points) {
   return Bounds(core.min() - margin, core.max() + margin).intersection(bounds_of(points));
 }
 
+// Where a flat body overlaps itself, what was higher at rest lies on top, in one piece.
+void stack_by_height(std::span<const Vec3> rest, std::vector<Vec3>& moved) {
+  const double foot = bounds_of(rest).min().y();
+  for (size_t k = 0; k < moved.size(); ++k) moved[k].z() = rest[k].y() - foot;
+}
+
 }  // namespace
 
 Pictures::Pictures(const ResultReader& result, std::vector<size_t> parts,
@@ -174,10 +180,7 @@ Image Pictures::draw(size_t frame) const {
     } else if (textured_.contains(part)) {
       for (const auto& [rest, replay] : textured_.at(part)) {
         auto& points = drawing.textured.emplace_back(rest).points = replay.points(frame);
-        // Where a flat body overlaps itself, its upper part lies on top.
-        const double foot = bounds_of(rest.points).min().y();
-        for (size_t k = 0; view_.flat && k < points.size(); ++k)
-          points[k].z() = rest.points[k].y() - foot;
+        if (view_.flat) stack_by_height(rest.points, points);
       }
     } else {
       const auto first = static_cast<Index>(drawing.points.size());

@@ -40,7 +40,7 @@ class Newton {
         if (now_.imbalance <= settings_.tolerance && result_.iterations < settings_.max_iterations)
           continue;
       }
-      if (!has_arrived && !make_way()) return Outcome::stalled;
+      if (!has_arrived) make_way();
       if (result_.iterations >= settings_.max_iterations) return Outcome::out_of_iterations;
 
       const auto d =
@@ -73,21 +73,19 @@ class Newton {
     return problem_.is_provisional() ? std::max(settings_.tolerance, kRough) : settings_.tolerance;
   }
 
-  // A barrier cuts a fix's step short, and each further step would close the same gap faster than
-  // Newton opens it. So the fixes wait while the bodies give way. False if they are jammed.
-  bool make_way() {
-    constexpr int kMostWaiting = 5, kMostCreeping = 10;  // iterations
+  // Where contact cuts a fix's step short, each further step closes the same gap faster than Newton
+  // opens it. So fixes and obstacles that hardly advance wait while the bodies give way.
+  void make_way() {
+    constexpr int kMostWaiting = 5;  // iterations
     const double remaining = problem_.largest(problem_.remaining_motion(x_));
-    const double gain = 1 - remaining / std::exchange(last_remaining_, remaining);
-    creeping_ = gain < 2e-3 ? creeping_ + 1 : 0;
-    if (gain >= 0.5) return true;
+    const bool advances = remaining < 0.9 * std::exchange(last_remaining_, remaining);
+    if (advances || !problem_.is_bridged()) return;
     const Vector targets = std::exchange(problem_.targets(), x_);
     for (int k = 0; k < kMostWaiting && now_.imbalance > 0.3; ++k, ++result_.iterations) {
       const auto d = descent(true);
       if (!d || !search(*d, true, false)) break;
     }
     problem_.targets() = targets;
-    return creeping_ < kMostCreeping;
   }
 
   // Loose while the residual falls slowly, and never tighter than the end needs.
@@ -232,7 +230,6 @@ class Newton {
   Evaluation now_;
   NewtonResult result_;
   double last_remaining_ = std::numeric_limits<double>::infinity();  // of the fixes' motion
-  int creeping_ = 0;  // steps in a row that hardly moved them
   double last_imbalance_ = 0;
   bool is_projected_ = false;
   bool may_leap_ = !settings_.watch;  // which would see the energy rise
