@@ -170,7 +170,7 @@ void Pictures::fit_view(std::span<const size_t> frames) {
 Image Pictures::draw(size_t frame) const {
   Drawing drawing;
   for (const size_t part : parts_) {
-    const std::vector<Vec3> positions = result_.positions(part, frame);
+    std::vector<Vec3> positions = result_.positions(part, frame);
     const Outline& shape = outlines_.at(part);
     if (part >= result_.body_count()) {
       for (const auto& [a, b, c] : shape.triangles)
@@ -183,6 +183,8 @@ Image Pictures::draw(size_t frame) const {
         if (view_.flat) stack_by_height(rest.points, points);
       }
     } else {
+      if (view_.flat && !shape.triangles.empty())
+        stack_by_height(result_.positions(part, 0), positions);
       const auto first = static_cast<Index>(drawing.points.size());
       std::ranges::copy(positions, std::back_inserter(drawing.points));
       std::ranges::copy(values(part, frame), std::back_inserter(drawing.values));
