@@ -55,6 +55,21 @@ TEST(ImageReader, ReadsAPngAndRefusesBrokenPictures) {
   }
 }
 
+TEST(MaterialFile, FindsAPictureHoweverItIsNamed) {
+  const test::Scratch scratch;
+  const auto picture = scratch.write("my coat.png", "");
+  for (const std::string name : {"my coat.png", R"("my coat.png")", R"(C:\Users\a b\my coat.png)",
+                                 "-s 2 -2.5 1\t-clamp on  -bm 1 my coat.png "}) {
+    const auto finishes = read_material_file(
+        scratch.write("a.mtl", "\xEF\xBB\xBFnewmtl fur\r\n\tKd 0.5\r\nMAP_KD " + name + "\r\n"));
+    ASSERT_EQ(finishes.size(), 1);
+    EXPECT_EQ(finishes[0].name, "fur");
+    EXPECT_TRUE(finishes[0].colour.isApprox(Colour::Constant(0.5F)));
+    ASSERT_NE(finishes[0].picture(), nullptr);
+    EXPECT_EQ(finishes[0].picture()->file, picture) << name;
+  }
+}
+
 TEST(WrapAroundSphere, NoFaceSpansHalfThePictureAndCornersKeepTheirPlaces) {
   std::mt19937 random(1);
   std::normal_distribution<double> normal;

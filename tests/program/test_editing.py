@@ -68,3 +68,10 @@ def test_the_exported_surface_follows_the_hand(pliant):
     )
     tip = rest[:, 1].argmax()
     assert last[tip] - rest[tip] == pytest.approx([0.2, -0.1, 0.7], abs=1e-9)
+
+
+def test_the_giraffe_grazes(pliant):
+    assert pliant.run(CASES / "graze.toml", IN_ONE_GO)["min_det_f"] > 0
+    assert_apart(pliant.folder / "out")
+    rest, last = rest_and_last(pliant)
+    assert last[rest[:, 2] > 0.7, 2].min() < -0.6

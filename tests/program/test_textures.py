@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 from conftest import BEAM, ROOT
-from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-from vtkmodules.vtkCommonDataModel import vtkImageData
-from vtkmodules.vtkIOImage import vtkJPEGWriter, vtkPNGReader, vtkPNGWriter
+from PIL import Image
+from results import frames
 
 RED, GREEN, BLUE = 0, 1, 2
 # The body makes half a turn about z.
@@ -35,24 +34,18 @@ def write_halves(path):
     """Red on the left, and blue on the right."""
     pixels = np.zeros((32, 64, 3), np.uint8)
     pixels[:, :32, RED] = pixels[:, 32:, BLUE] = 255
-    image = vtkImageData()
-    image.SetDimensions(64, 32, 1)
-    image.GetPointData().SetScalars(numpy_to_vtk(pixels.reshape(-1, 3)))
-    writer = vtkPNGWriter() if path.suffix == ".png" else vtkJPEGWriter()
-    writer.SetFileName(str(path))
-    writer.SetInputData(image)
-    writer.Write()
+    Image.fromarray(pixels).save(path)
+
+
+def picture(pliant, *words):
+    pliant.report("export", "out", "-o", "view.png", *words)
+    return np.array(Image.open(pliant.folder / "view.png"), int)
 
 
 def front_view(pliant, *words):
     """The strongest channel a little to the left and to the right of the middle."""
-    view = ["--azimuth", "0", "--elevation", "0", "--width", "128"]
-    pliant.report("export", "out", "-o", "view.png", *view, *words)
-    reader = vtkPNGReader()
-    reader.SetFileName(str(pliant.folder / "view.png"))
-    reader.Update()
-    pixels = vtk_to_numpy(reader.GetOutput().GetPointData().GetScalars()).reshape(96, 128, 3)
-    return pixels[56, [49, 79]].argmax(axis=1).tolist()
+    pixels = picture(pliant, "--azimuth", "0", "--elevation", "0", "--width", "128", *words)
+    return pixels[39, [49, 79]].argmax(axis=1).tolist()
 
 
 def statements(path, keyword):
@@ -141,3 +134,17 @@ def test_a_body_without_a_map_takes_a_picture_from_all_around(pliant, art):
     assert front_view(pliant, "--up=z", *words) == [RED, RED]  # the side at −y is west
     assert "neither" in pliant.refusal("export", "out", "-o", "a.png", "--texture", "case.toml")
     assert "no picture" in pliant.refusal("export", "out", "-o", "a.vtu", *words)
+
+
+def test_an_outline_takes_a_picture_from_the_front_and_its_head_lies_on_its_chest(pliant):
+    pliant.run(ROOT / "inputs/editing/turn_2d.toml", "contact.self=false", "time.step=1")
+    bands = np.zeros((100, 1, 3), np.uint8)
+    bands[:25, :, RED] = bands[25:, :, BLUE] = 255  # red above his chin
+    Image.fromarray(bands).save(pliant.folder / "bands.png")
+    pixels = picture(pliant, "--texture", "bands.png")
+    rows, columns = np.nonzero(np.ptp(pixels, axis=2) > 128)
+    rest, last = (frame["points"][:, :2] for frame in frames(pliant.folder / "out"))
+    brow = last[np.linalg.norm(rest - [0, 1.05], axis=1) < 0.11]
+    x, y = ((brow - last.min(axis=0)) * np.ptp(rows) / np.ptp(last[:, 1])).astype(int).T
+    assert len(brow) > 20
+    assert (pixels[rows.max() - y, columns.min() + x] == [255, 0, 0]).all()

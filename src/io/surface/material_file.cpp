@@ -14,24 +14,33 @@ bool is_map_keyword(std::string_view word) {
                              [&](const char* name) { return equal_ignoring_case(word, name); });
 }
 
-// Both options and names have blanks, so the name is the longest end of the line that is a file.
+// An option is a word such as `-s`, its value, and perhaps more numbers. The name may have blanks.
+size_t length_of_map_options(std::string_view line) {
+  const auto next_word = [&](size_t at) { return line.find_first_not_of(' ', line.find(' ', at)); };
+  const auto is_number = [&](size_t at) {
+    const size_t end = line.find_first_not_of("0123456789+-.eE", at);
+    return end != line.npos && line[end] == ' ';
+  };
+  size_t at = 0;
+  while (line[at] == '-' && next_word(next_word(at)) != line.npos) {
+    at = next_word(next_word(at));
+    while (is_number(at) && next_word(at) != line.npos) at = next_word(at);
+  }
+  return at;
+}
+
 Finish::Map map_of_line(std::string_view keyword, std::string line,
                         const std::filesystem::path& folder) {
   std::ranges::replace(line, '\\', '/');
   std::ranges::replace(line, '\t', ' ');
-  const size_t last_word = line.rfind(' ') + 1;
+  const size_t start = length_of_map_options(line);
+  std::string name = line.substr(start);
+  std::erase(name, '"');
+  // A path of the author's machine often stands for a file beside this one.
+  const std::filesystem::path named = folder / name, beside = folder / named.filename();
   std::error_code ignored;
-  for (size_t start = 0;; start = line.find(' ', start) + 1) {
-    const std::filesystem::path name = line.substr(start);
-    // A path of the author's machine often stands for a file beside this one.
-    for (const auto& file : {folder / name, folder / name.filename()}) {
-      if (is_regular_file(file, ignored) && (start > 0 || !line.starts_with('-')))
-        return {std::string(keyword), line.substr(0, start), file};
-    }
-    if (start == last_word) break;
-  }
-  const size_t start = line.starts_with('-') ? last_word : 0;
-  return {std::string(keyword), line.substr(0, start), folder / line.substr(start)};
+  const bool has_moved = !is_regular_file(named, ignored) && is_regular_file(beside, ignored);
+  return {std::string(keyword), line.substr(0, start), has_moved ? beside : named};
 }
 
 // One number is a grey.
