@@ -49,7 +49,7 @@ def gingerbread_picture(size: int) -> bytes:
 
 def patches_picture(height: int, count: int) -> bytes:
     """Equirectangular: the cells of points spread over the sphere, with pale lines between them."""
-    turns, z = 2.39996 * np.arange(count), 2 * _pixel_centres(count)
+    turns, z = 2.39996 * np.arange(count, dtype=np.float64), 2 * _pixel_centres(count)
     seeds = _directions(turns, np.arcsin(z))
     longitudes, latitudes = np.meshgrid(
         2 * np.pi * _pixel_centres(2 * height), -np.pi * _pixel_centres(height)

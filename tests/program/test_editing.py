@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from conftest import ROOT
-from intersections import assert_apart, examine
+from intersections import Part, assert_apart, examine
 from results import frames
 
 CASES = ROOT / "inputs/editing"
@@ -23,6 +23,16 @@ def rest_and_last(pliant):
     return found[0]["points"], found[-1]["points"]
 
 
+def posed(pliant):
+    pliant.report("export", "out", "-o", "posed.obj", "--frame", "-1")
+    return pliant.folder / "posed.obj"
+
+
+def rows(obj, keyword):
+    lines = [line.split() for line in obj.read_text().splitlines()]
+    return np.array([words[1:] for words in lines if words[0] == keyword], float)
+
+
 @pytest.mark.parametrize("dimension", [2, 3])
 def test_a_half_turn_flips_arap_and_only_overlaps_symmetric_dirichlet(pliant, dimension):
     assert edit(pliant, "turn", dimension, IN_ONE_GO, NO_CONTACT, ARAP)["min_det_f"] < 0
@@ -32,7 +42,9 @@ def test_a_half_turn_flips_arap_and_only_overlaps_symmetric_dirichlet(pliant, di
 
 @pytest.mark.parametrize(("dimension", "ranks"), [(2, 2), (3, 1)])
 def test_with_self_contact_a_half_turn_overlaps_nothing(pliant, dimension, ranks):
-    summary = edit(pliant, "turn", dimension, "time.step=0.25", ranks=ranks)
+    summary = edit(
+        pliant, "turn", dimension, "time.step=0.25", "contact.distance=2e-3", ranks=ranks
+    )
     assert summary["min_det_f"] > 0
     assert_apart(pliant.folder / "out")
     # The head presses on the body. A handle that did not wait for it would take a thousand.
@@ -61,13 +73,17 @@ def test_a_reduced_body_follows_its_handles_and_needs_no_density(pliant):
 
 def test_the_exported_surface_follows_the_hand(pliant):
     assert edit(pliant, "drag", 3, IN_ONE_GO)["min_det_f"] > 0
-    pliant.report("export", "out", "-o", "edited.obj", "--frame", "-1")
-    rest, last = (
-        np.array([line.split()[1:] for line in path.open() if line.startswith("v ")], float)
-        for path in (ROOT / "inputs/shapes/figure.obj", pliant.folder / "edited.obj")
-    )
+    rest, last = rows(ROOT / "inputs/shapes/figure.obj", "v"), rows(posed(pliant), "v")
     tip = rest[:, 1].argmax()
     assert last[tip] - rest[tip] == pytest.approx([0.2, -0.1, 0.7], abs=1e-9)
+
+
+def test_the_exported_surface_of_a_turned_head_does_not_cross_itself(pliant):
+    pliant.run(CASES / "turn_3d.toml", IN_ONE_GO)
+    obj = posed(pliant)
+    quads = rows(obj, "f").astype(int) - 1
+    triangles = np.vstack([quads[:, :3], quads[:, [0, 2, 3]]])
+    assert Part("figure", False, rows(obj, "v"), triangles).self_crossings() == 0
 
 
 def test_the_giraffe_grazes(pliant):
