@@ -19,12 +19,12 @@ size_t length_of_map_options(std::string_view line) {
   const auto next_word = [&](size_t at) { return line.find_first_not_of(' ', line.find(' ', at)); };
   const auto is_number = [&](size_t at) {
     const size_t end = line.find_first_not_of("0123456789+-.eE", at);
-    return end != line.npos && line[end] == ' ';
+    return end != std::string_view::npos && line[end] == ' ';
   };
   size_t at = 0;
-  while (line[at] == '-' && next_word(next_word(at)) != line.npos) {
+  while (line[at] == '-' && next_word(next_word(at)) != std::string_view::npos) {
     at = next_word(next_word(at));
-    while (is_number(at) && next_word(at) != line.npos) at = next_word(at);
+    while (is_number(at) && next_word(at) != std::string_view::npos) at = next_word(at);
   }
   return at;
 }
