@@ -27,7 +27,7 @@ std::vector<double> graded_lines(double length, const std::function<double(doubl
 
 Mesh poke_section(const Puck& puck, const Indenter& indenter, double depth, double refinement) {
   constexpr double kCellsAtRim = 12;
-  constexpr double kGrowth = 0.45;  // in size, per distance
+  constexpr double kGrowth = 0.32;  // in size, per distance
   const double rounded =
       std::min(indenter.edge_radius, std::sqrt(2 * indenter.edge_radius * depth));
   const double outer = std::min(indenter.flat_radius() + rounded, puck.radius);
@@ -45,7 +45,7 @@ Mesh poke_section(const Puck& puck, const Indenter& indenter, double depth, doub
     return size_at(std::max({(inner - r) / (1 + kGrowth), r - outer, 0.0}), r);
   });
   const std::vector<double> depths = graded_lines(puck.thickness, [&](double below) {
-    return std::min(size_at(below, inner), puck.thickness / (4 * refinement));
+    return std::min(size_at(below, inner), puck.thickness / (6 * refinement));
   });
 
   const Eigen::Vector3i cells(std::ssize(radii) - 1, std::ssize(depths) - 1, 0);

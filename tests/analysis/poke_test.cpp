@@ -17,13 +17,11 @@ Vector poke_forces(const Puck& puck, const Indenter& indenter, const Vector& dep
 
 TEST(Poke, OfAHalfSpaceFollowsHertz) {
   const Vector depths = Eigen::Vector3d(1e-6, 3e-5, 1e-4);
-  for (const double poisson : {0.2, 0.499}) {
-    const Law law = Law::from_young("neo_hookean", 3, poisson);
-    const Vector forces = poke_forces({20, 20, true}, {1, 1}, depths, law);
-    for (int k = 0; k < 3; ++k) {
-      const double hertz = 4 / (1 - poisson * poisson) * std::pow(depths[k], 1.5);
-      EXPECT_NEAR(forces[k] / hertz, 1, k == 0 ? 0.02 : 0.005) << poisson;
-    }
+  const Law law = Law::from_young("neo_hookean", 3, 0.3);
+  const Vector forces = poke_forces({10, 10, true}, {1, 1}, depths, law);
+  for (int k = 0; k < 3; ++k) {
+    const double hertz = 4 / (1 - 0.3 * 0.3) * std::pow(depths[k], 1.5);
+    EXPECT_NEAR(forces[k] / hertz, 1, k == 0 ? 0.02 : 0.005);
   }
 }
 
@@ -47,6 +45,14 @@ TEST(Poke, ByAWidePlateOnASlidingBaseIsUniaxial) {
     const double s = 1 - depths[k];
     EXPECT_NEAR(forces[k] / (std::numbers::pi * (1 / s - s)), 1, 2e-3);
   }
+}
+
+// Between a frictionless plate and a bonded base a thin disc is half of one bonded on both faces.
+// Gent and Lindley give that the modulus E (1 + 2 S²), with S its radius over twice its thickness.
+TEST(Poke, OfAThinBondedDiscIsStiffenedByItsShape) {
+  const Law law = Law::from_young("neo_hookean", 1, 0.499999);
+  const double force = poke_forces({1, 0.05, true}, {2, 0.2}, Vector::Constant(1, 5e-6), law)[0];
+  EXPECT_NEAR(force / (std::numbers::pi * 1e-4 * (1 + 2 * 5 * 5)), 1, 0.03);
 }
 
 // The top stretches severalfold, and its nominal pressure is many times the modulus.

@@ -17,7 +17,7 @@ NOMINAL = {
     "shear": lambda s: 2 * (s - s**-3) * (C10 + C01),
 }
 POKES = """
-refinement = 0.4
+refinement = 0.7
 sample = { radius = 0.02, thickness = 0.01, base = "bonded" }
 poke = [{ tip = "sphere", radius = 0.003, %s }, { tip = "sphere", radius = 0.02, %s }]
 """
@@ -110,12 +110,12 @@ def test_pokes_give_back_the_moduli_on_any_number_of_ranks(pliant):
     words = ["material", "fit", "pokes.toml", "--law", "neo_hookean", "--overwrite"]
     fit = pliant.report(*words)
     assert fit["young"] == pytest.approx(8e4, rel=0.02)
-    assert abs(fit["poisson"] - 0.4) < 1.5 * fit["margins"]["poisson"] < 0.02
+    assert abs(fit["poisson"] - 0.4) < fit["margins"]["poisson"] < 0.02
     assert pliant.report(*words, ranks=3) == fit
 
 
 def test_the_example_finds_the_rubber_that_made_its_tables(pliant):
-    fit = pliant.report("material", "fit", EXAMPLES / "pokes.toml", "--set", "refinement=0.4")
+    fit = pliant.report("material", "fit", EXAMPLES / "pokes.toml", "--set", "refinement=0.7")
     low, high = fit["constrained_stretch"]
     assert low < 0.8
     assert high > 1.05

@@ -37,9 +37,10 @@ struct PokeStations {
 
 // The terms of a poke, for one law.
 struct PokeTerms {
-  PokeTerms(AxisymmetricSpace& space, const Indenter& indenter, const Law& law)
+  // A thin layer under a wide indenter is stiffer by its `confinement`, unless it is compressible.
+  PokeTerms(AxisymmetricSpace& space, const Indenter& indenter, double confinement, const Law& law)
       : elastic(space, std::array{Material{law, 0}}, fastest_stages(3)),
-        contact(space, indenter, 3 * law.mu) {}
+        contact(space, indenter, 3 * law.mu + std::clamp(law.lambda, 0.0, confinement * law.mu)) {}
 
   // The force at the equilibrium near x, to first order. The adjoint of the force is the rate of
   // the equilibrium with the depth, because both are derivatives of one energy.
@@ -159,9 +160,12 @@ class Poke : public Experiment {
   }
 
   std::optional<Response> respond(const Law& law, std::span<const Law> nearby) override {
-    PokeTerms terms(space_, indenter_, law);
+    const double contact_radius =
+        indenter_.flat_radius() + std::sqrt(indenter_.edge_radius * stations_.deepest);
+    const double confinement = 1.5 * std::pow(contact_radius / thickness_, 2);
+    PokeTerms terms(space_, indenter_, confinement, law);
     std::deque<PokeTerms> others;
-    for (const Law& other : nearby) others.emplace_back(space_, indenter_, other);
+    for (const Law& other : nearby) others.emplace_back(space_, indenter_, confinement, other);
     PokePath path(space_, terms, thickness_);
     Vector forces(stations_.count);
     Matrix changes(stations_.count, nearby.size());
