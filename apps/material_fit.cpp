@@ -67,6 +67,8 @@ void add_predict_command(CommandSet& material) {
   CLI::App& predict = material.add(
       "predict", "Simulate the pokes and tests of a fit file on a material", [a](Context& context) {
         const FitCase spec = fit_case_as_asked(context.comm, *a);
+        if (!(a->prediction.noise >= 0 && a->prediction.noise <= 0.3))
+          throw InputError("--noise", "the noise is out of range", "it must lie from 0 to 0.3");
         std::optional<Material> read;
         context.comm.together([&] {
           size_of(a->material);  // refuses a law's name, which has no moduli
@@ -79,8 +81,7 @@ void add_predict_command(CommandSet& material) {
   predict.add_option("FIT", a->file, "A fit file, where `depth` or `stretch` may replace a table");
   predict.add_option("--rows", a->prediction.rows, "Of such a new table; by default 40")
       ->check(CLI::Range(3, 10'000));
-  predict.add_option("--noise", a->prediction.noise, "In each load, as a share of it: 0.01 is 1%")
-      ->check(CLI::Range(0.0, 0.3));
+  predict.add_option("--noise", a->prediction.noise, "In each load, as a share of it: 0.01 is 1%");
   predict.add_option("--seed", a->prediction.seed, "Of the noise")->check(CLI::Range(0, INT32_MAX));
   add_fit_options(predict, *a);
 }

@@ -8,6 +8,7 @@ The pokes are simulated on a mesh twice as fine as the fit's, and get 1% of nois
 import argparse
 import csv
 import json
+import random
 import resource
 import subprocess
 import sys
@@ -34,56 +35,62 @@ FIVE = [
     ('tip = "flat", radius = 0.015, edge_radius = 0.002', 0.002),
 ]
 SIXTH = ('tip = "sphere", radius = 0.008', 0.004)
-FINE = ("--set", "refinement=2")
+Rows = list[tuple[float, float]]
 
 
 def pokes(entries: list[str]) -> str:
     return SAMPLE + "poke = [" + ", ".join(f"{{ {entry} }}" for entry in entries) + "]\n"
 
 
-def loads(table: Path) -> list[float]:
-    return [float(row[1]) for row in list(csv.reader(table.read_text().splitlines()))[1:]]
+def rows_of(table: Path) -> list[tuple[float, float]]:
+    lines = table.read_text().splitlines()[1:]
+    return [(float(at), float(load)) for at, load in csv.reader(lines)]
+
+
+def largest_error(fitted: Rows, true: Rows) -> float:
+    return max(abs(ours[1] / theirs[1] - 1) for ours, theirs in zip(fitted, true, strict=True))
 
 
 class Trial:
     def __init__(self, program: Path, folder: Path, law: str) -> None:
         self.program, self.folder = program, folder
         (folder / "true.toml").write_text(law)
+        plan = pokes([f"{tip}, depth = {depth}" for tip, depth in (*FIVE, SIXTH)])
+        *self.five, self.sixth = self.predict("true.toml", "refinement = 2\n" + plan)
 
-    def call(self, *words: str, ranks: int = 1) -> Any:
-        launcher = ["mpirun", "-n", str(ranks), str(self.program), "material"]
+    def call(self, *words: str) -> Any:
+        launcher = ["mpirun", "-n", str(RANKS), str(self.program), "material"]
         command = [*launcher, *words, "--overwrite", "--json"]
         done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
         if done.returncode != 0:
             sys.exit(done.stderr)
         return json.loads(done.stdout)
 
-    def largest_error(self, plan: str) -> float:
-        """Of the fitted law against the true one, over the rows of one experiment."""
-        (self.folder / "check.toml").write_text(plan)
-        tables: list[list[float]] = []
-        for words in (("true.toml", *FINE), ("fit/material.toml",)):
-            report = self.call("predict", words[0], "check.toml", *words[1:], "--rows", "20")
-            (experiment,) = report["experiments"].values()
-            tables.append(loads(self.folder / experiment["table"]))
-        true, fitted = tables
-        return max(abs(ours / theirs - 1) for ours, theirs in zip(fitted, true, strict=True))
+    def predict(self, material: str, plan: str) -> list[Rows]:
+        (self.folder / "plan.toml").write_text(plan)
+        experiments = self.call("predict", material, "plan.toml")["experiments"]
+        return [rows_of(self.folder / experiment["table"]) for experiment in experiments.values()]
 
     def run(self, seed: int) -> tuple[str, bool]:
-        (self.folder / "plan.toml").write_text(pokes([f"{tip}, depth = {d}" for tip, d in FIVE]))
-        noise = ("--noise", "0.01", "--seed", str(seed))
-        self.call("predict", "true.toml", "plan.toml", *FINE, *noise, "-o", "data", ranks=RANKS)
-        named = [f'{tip}, table = "data/poke_{k}.csv"' for k, (tip, _) in enumerate(FIVE, 1)]
+        noise = random.Random(seed)
+        for k, rows in enumerate(self.five, 1):
+            lines = [f"{depth},{force * noise.gauss(1, 0.01)}" for depth, force in rows]
+            (self.folder / f"poke_{k}.csv").write_text("\n".join(["depth,force", *lines]))
+        named = [f'{tip}, table = "poke_{k}.csv"' for k, (tip, _) in enumerate(FIVE, 1)]
         (self.folder / "fit.toml").write_text(pokes(named))
         start = time.monotonic()
-        fit = self.call("fit", "fit.toml", "-o", "fit", ranks=RANKS)
+        fit = self.call("fit", "fit.toml", "-o", "fit")
         seconds = time.monotonic() - start
         # The largest of all processes so far bounds each rank of the fit.
         megabytes = RANKS * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
 
         low, high = fit["constrained_stretch"]
-        sixth = self.largest_error(pokes([f"{SIXTH[0]}, depth = {SIXTH[1]}"]))
-        stress = self.largest_error(f'test = [{{ kind = "uniaxial", stretch = [{low}, {high}] }}]')
+        (poked,) = self.predict(fit["material"], pokes([f"{SIXTH[0]}, depth = {SIXTH[1]}"]))
+        sixth = largest_error(poked, self.sixth)
+        pull = f'test = [{{ kind = "uniaxial", stretch = [{low}, {high}] }}]'
+        stress = largest_error(
+            *self.predict(fit["material"], pull), *self.predict("true.toml", pull)
+        )
         figures = f"{sixth:.1%} | {low:.2f} to {high:.2f} | {stress:.1%} | {fit['poisson']:.3f}"
         passes = sixth < 0.03 and stress < 0.05 and seconds < 300 and megabytes < 1000
         return f"{figures} | {seconds:.0f} | {megabytes:.0f}", passes
@@ -99,11 +106,12 @@ def main() -> None:
     print("|---" * 8 + "|")
     all_pass = True
     for law in arguments.laws:
-        for seed in arguments.seeds:
-            with tempfile.TemporaryDirectory() as folder:
-                row, passes = Trial(arguments.program.resolve(), Path(folder), LAWS[law]).run(seed)
-            print(f"| {law} | {seed} | {row} |{'' if passes else ' missed'}", flush=True)
-            all_pass &= passes
+        with tempfile.TemporaryDirectory() as folder:
+            trial = Trial(arguments.program.resolve(), Path(folder), LAWS[law])
+            for seed in arguments.seeds:
+                row, passes = trial.run(seed)
+                print(f"| {law} | {seed} | {row} |{'' if passes else ' missed'}", flush=True)
+                all_pass &= passes
     sys.exit(0 if all_pass else 1)
 
 

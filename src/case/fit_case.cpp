@@ -151,7 +151,7 @@ FitCase read_fit_case(const std::filesystem::path& path, const std::vector<std::
                      "give a test's table with --uniaxial, --biaxial or --shear, and name a poke's "
                      "in a TOML file");
   }
-  toml::table document = parse_document(path.empty() ? "" : read_file(path), file);
+  toml::table document = path.empty() ? toml::table() : parse_document(read_file(path), file);
   for (const std::string& setting : settings) apply_setting(document, setting);
   const Constants none;
   const Section root(document, file, none);

@@ -86,6 +86,19 @@ def test_the_parameters_of_a_formula_are_fitted(pliant):
     assert [fit["numbers"][name] for name in "ab"] == pytest.approx([C10, C01], rel=5e-3)
 
 
+def test_a_law_that_misses_the_data_constrains_nothing(pliant):
+    fit = pliant.report("material", "fit", "--law", "hencky", *rubber_tests(pliant.folder))
+    assert fit["constrained_stretch"] is None
+    assert any("misses uniaxial" in warning for warning in fit["warnings"])
+
+
+def test_a_held_young_is_in_the_coefficients(pliant):
+    words = ["--law", "mooney_rivlin", "--set", "hold.young=1.5e6"]
+    fit = pliant.report("material", "fit", *words, *rubber_tests(pliant.folder))
+    assert fit["young"] == pytest.approx(1.5e6, rel=1e-9)
+    assert [fit["numbers"][name] for name in ("C10", "C01")] == pytest.approx([C10, C01], rel=0.01)
+
+
 def test_an_untidy_table_gives_the_same_fit(pliant):
     words = ["material", "fit", "--law", "yeoh"]
     clean = pliant.report(*words, *rubber_tests(pliant.folder, ["uniaxial"]))
@@ -139,6 +152,10 @@ def test_the_example_finds_the_rubber_that_made_its_tables(pliant):
         (POKES % (("depth = 1e-3",) * 2), "f.toml:4: there is no table to fit"),
         ('test = [{ kind = "shear", table = "mm.csv" }]', "mm.csv:2: no header"),
         ('hold = { C10 = 1 }\ntest = [{ kind = "shear", table = "shear.csv" }]', "f.toml:1: the"),
+        (
+            'formula = "a * sum(log(s)^2)"\nstart.a = 1\ntest = [{kind="shear", table="shear.csv"}]',
+            "f.toml:1: the law starts with a shear modulus of 1",
+        ),
     ],
 )
 def test_bad_input_is_refused(pliant, text, message):

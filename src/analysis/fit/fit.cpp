@@ -24,8 +24,17 @@ bool has_different_indenters(const FitCase& spec) {
   });
 }
 
+StretchRange visited_by_all(std::span<const Response> responses) {
+  StretchRange visited;
+  for (const Response& response : responses) {
+    visited.include(response.visited.low);
+    visited.include(response.visited.high);
+  }
+  return visited;
+}
+
 // Loads are proportional to a law's scale, so one simulation finds it.
-double rough_shear_modulus(Bench& bench) {
+RoughFit fit_roughly(Bench& bench) {
   const Law unit = Law::from_young("neo_hookean", 2 * (1 + kUsualPoisson), kUsualPoisson);
   const std::vector<Response> responses = bench.respond(unit);
   double log_sum = 0;
@@ -35,65 +44,39 @@ double rough_shear_modulus(Bench& bench) {
     log_sum += std::log(measurement.loads.cwiseQuotient(scales).norm() /
                         responses[k].loads.cwiseQuotient(scales).norm());
   }
-  return std::exp(log_sum / responses.size());
+  return {std::exp(log_sum / responses.size()), visited_by_all(responses)};
 }
 
-StretchRange span_of_tests(std::span<const Measurement> measurements) {
-  StretchRange span;
-  for (const Measurement& measurement : measurements) {
-    for (Index row = 0; measurement.test && row < measurement.at.size(); ++row) {
-      for (const double stretch : isochoric_stretches(*measurement.test, measurement.at[row]))
-        span.include(stretch);
-    }
-  }
-  return span;
+// Much further off, relative errors hardly tell which way is down.
+void require_near_start(const FitCase& spec, const LawFamily& family, const RoughFit& rough) {
+  const double mu = family.at(family.prior().mean).mu;
+  if (std::abs(std::log10(mu / rough.shear_modulus)) < 2) return;
+  throw InputError(
+      spec.place("law"),
+      fmt::format("the law starts with a shear modulus of {:.3g}, and the tables suggest {:.3g}",
+                  mu, rough.shear_modulus),
+      "check the units of `start` and `hold`, which are SI");
 }
 
-// Two standard deviations of a figure that changes so much with each nudge.
-double margin_of(const Vector& changes, const Estimate& estimate) {
-  return 2 * std::sqrt(changes.dot(estimate.covariance * changes)) / LawFamily::kNudge;
-}
-
-// Goes out from rest, both ways, to somewhat past the visited stretches.
-void find_constrained_range(std::span<const Law> nearby, const Estimate& estimate, Fit& fit) {
-  constexpr int kSteps = 50, kStepsPast = 15;
-  constexpr double kTolerance = 0.04;  // of the margin, so that an error of 5% is rare
-  std::vector<Vec3> rows{{1, 0, 0}};
-  StretchRange range;
-  for (const double end : {fit.visited.low, fit.visited.high}) {
-    bool is_fixed = true;
-    for (int k = 1; k <= kSteps + kStepsPast; ++k) {
-      const double stretch = std::pow(end, static_cast<double>(k) / kSteps);
-      const auto response =
-          make_stress_test(UniformTest::uniaxial, Vector::Constant(1, stretch), false)
-              ->respond(fit.law, nearby);
-      if (!response) break;
-      const Vec3& row = rows.emplace_back(stretch, response->loads[0],
-                                          margin_of(response->changes.row(0), estimate));
-      is_fixed = is_fixed && k <= kSteps && row[2] <= kTolerance * std::abs(row[1]);
-      if (is_fixed) range.include(stretch);
-    }
-  }
-  if (range.low < range.high) fit.constrained = range;
-  std::ranges::sort(rows, {}, [](const Vec3& row) { return row[0]; });
-  const auto columns = Matrix::Map(rows[0].data(), 3, std::ssize(rows));
-  fit.uniaxial = {columns.row(0), columns.row(1), columns.row(2)};
-}
-
-void warn_of_doubts(const Fit& fit, Progress& progress) {
+// Margins presume that what a fit misses is noise.
+void judge_fit(Fit& fit, Progress& progress) {
+  constexpr double kMostBias = 0.04;
+  bool is_biased = false;
   for (size_t k = 0; k < fit.responses.size(); ++k) {
-    const double misfit = fit.measurements[k].misfit(fit.responses[k].loads);
-    if (misfit < 0.05) continue;
+    const double bias = fit.measurements[k].bias(fit.responses[k].loads);
+    if (bias < kMostBias) continue;
+    is_biased = true;
     progress.warn(fmt::format(
         "the fit misses {} by {:.0f}%; check its units and its zero, or try another law",
-        fit.measurements[k].name, 100 * misfit));
+        fit.measurements[k].name, 100 * bias));
   }
-  if (!fit.constrained)
-    progress.warn("the data do not fix the uniaxial stress to 5% even near rest");
+  if (!is_biased) fit.constrained = constrained_range(fit.uniaxial, fit.visited);
+  if (!fit.constrained) progress.warn("at no stretch is the uniaxial stress known to 5%");
 }
 
-Fit best_of_family(Bench& bench, const FitCase& spec, double shear_modulus, Progress& progress) {
-  const LawFamily family(spec, shear_modulus, span_of_tests(bench.measurements()));
+Fit best_of_family(Bench& bench, const FitCase& spec, const RoughFit& rough, Progress& progress) {
+  const LawFamily family(spec, rough);
+  require_near_start(spec, family, rough);
   const Estimate estimate = likeliest_unknowns(bench, family, spec.refinement, progress);
   if (!estimate.converged) {
     throw ConvergenceError(
@@ -109,25 +92,26 @@ Fit best_of_family(Bench& bench, const FitCase& spec, double shear_modulus, Prog
   fit.misfit = estimate.residuals.typical();
   fit.iterations = estimate.iterations;
 
-  for (const Response& response : fit.responses) {
-    fit.visited.include(response.visited.low);
-    fit.visited.include(response.visited.high);
-  }
+  fit.visited = visited_by_all(fit.responses);
+
   const std::vector<Law> nearby = family.around(estimate.unknowns);
   const auto margin = [&](double (Law::*figure)() const) {
     Vector changes(nearby.size());
     for (Index k = 0; const Law& law : nearby) changes[k++] = (law.*figure)() - (fit.law.*figure)();
-    return margin_of(changes, estimate);
+    // A figure that is held changes by round-off alone.
+    return changes.norm() > 1e-14 * std::abs((fit.law.*figure)())
+               ? margin_of(changes, estimate.covariance)
+               : 0;
   };
   fit.young_margin = margin(&Law::young);
   fit.poisson_margin = margin(&Law::poisson);
-  find_constrained_range(nearby, estimate, fit);
+  fit.uniaxial = uniaxial_band(fit.law, nearby, estimate.covariance, fit.visited);
   return fit;
 }
 
 // Where no pair of indenters shows poisson, a law would misuse it to mend its shape. So there it is
 // fitted only if that halves the misfit, and is otherwise that of rubber.
-Fit best_with_unknown_poisson(Bench& bench, const FitCase& spec, double shear_modulus,
+Fit best_with_unknown_poisson(Bench& bench, const FitCase& spec, const RoughFit& rough,
                               Progress& progress) {
   constexpr double kRubberPoisson = 0.499;
   std::exception_ptr failure;
@@ -135,7 +119,7 @@ Fit best_with_unknown_poisson(Bench& bench, const FitCase& spec, double shear_mo
     FitCase variant = spec;
     (variant.*role)["poisson"] = poisson;
     try {
-      return best_of_family(bench, variant, shear_modulus, progress);
+      return best_of_family(bench, variant, rough, progress);
     } catch (const ConvergenceError&) {
       if (!failure) failure = std::current_exception();
       return std::nullopt;
@@ -159,12 +143,12 @@ Fit best_with_unknown_poisson(Bench& bench, const FitCase& spec, double shear_mo
 Fit fit_law(const Comm& comm, const FitCase& spec, Progress& progress) {
   require_tables(spec);
   Bench bench(comm, spec, 1);
-  static_cast<void>(LawFamily(spec, 1e6, {}));  // refuses a bad law before any simulation
-  const double shear_modulus = rough_shear_modulus(bench);
-  Fit fit = spec.settles_poisson()
-                ? best_of_family(bench, spec, shear_modulus, progress)
-                : best_with_unknown_poisson(bench, spec, shear_modulus, progress);
-  warn_of_doubts(fit, progress);
+  static_cast<void>(
+      LawFamily(spec, {.shear_modulus = 1e6}));  // refuses a bad law before any simulation
+  const RoughFit rough = fit_roughly(bench);
+  Fit fit = spec.settles_poisson() ? best_of_family(bench, spec, rough, progress)
+                                   : best_with_unknown_poisson(bench, spec, rough, progress);
+  judge_fit(fit, progress);
   return fit;
 }
 

@@ -1,14 +1,10 @@
 #pragma once
 
 #include "analysis/fit/bench.hpp"
+#include "analysis/fit/uniaxial_band.hpp"
 #include "base/progress.hpp"
 
 namespace pliant {
-
-// The uniaxial test of a fitted law, with two standard deviations of its stress.
-struct UniaxialBand {
-  Vector stretches, stresses, margins;
-};
 
 struct Fit {
   Law law;
@@ -19,7 +15,7 @@ struct Fit {
   double young_margin = 0, poisson_margin = 0;  // two standard deviations
   StretchRange visited;
   UniaxialBand uniaxial;
-  // The visited stretches at which the data fix the uniaxial stress to 5%, if there are any.
+
   std::optional<StretchRange> constrained;
 };
 

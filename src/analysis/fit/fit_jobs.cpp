@@ -25,10 +25,12 @@ class FitFolder {
     names.insert(names.end(), {"summary.json", "pokes.svg", "tests.svg"});
     for (const std::string& name : names) files_[name] = "";
     comm.on_root([&] {
+      std::error_code ignored;
+      if (exists(folder_, ignored) && !is_directory(folder_, ignored))
+        throw InputError(folder_, "this is a file", "name a folder with --out");
       for (const std::string& name : names) {
         for (const ExperimentSpec& entry : spec.entries)
           require_distinct(folder_ / name, entry.table);
-        std::error_code ignored;
         if (output.overwrite || !exists(folder_ / name, ignored)) continue;
         throw InputError(folder_, fmt::format("the folder already holds a result ({})", name),
                          "pass --overwrite to replace it, or choose another with --out");

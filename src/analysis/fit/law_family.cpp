@@ -24,26 +24,30 @@ double round_knot(double stretch) {
   return std::round(stretch * steps) / steps;
 }
 
-// The volume term that `poisson` added becomes the law's own, as other programs know it.
-Law with_own_volume_term(const Law& law) {
+// `young` and `poisson` become the law's own numbers, as other programs know them.
+Law in_own_numbers(const Law& law) {
   LawRecipe recipe = recipe_of(law);
-  const auto& own = law_entry(recipe.name, "").numbers;
-  if (own.empty() || recipe.numbers.contains("young") || recipe.numbers.erase("poisson") == 0)
+  const auto has = [&](const char* name) { return recipe.numbers.contains(name); };
+  if (law_entry(recipe.name, "").numbers.empty() || !has("poisson") ||
+      std::ranges::any_of(std::array{"lambda", "D1", "D2", "D3"}, has))
     return law;
-  if (recipe.name == "spline") {
-    recipe.numbers["lambda"] = law.lambda;
-  } else {
-    recipe.numbers["D1"] = 2 / (law.lambda + 2 * law.mu / 3);
-  }
+  const bool is_spline = recipe.name == "spline";
+  const double scale = recipe.numbers.erase("young") > 0 ? law.mu / make_law(recipe).mu : 1;
+  for (auto& [name, value] : recipe.numbers)
+    value *= name.starts_with('C') || name.starts_with("mu") ? scale : 1;
+  for (double& curvature : recipe.curvatures) curvature *= scale;
+  recipe.numbers.erase("poisson");
+  recipe.numbers[is_spline ? "lambda" : "D1"] =
+      is_spline ? law.lambda : 2 / (law.lambda + 2 * law.mu / 3);
   return make_law(recipe);
 }
 
 }  // namespace
 
-LawFamily::LawFamily(const FitCase& spec, double shear_modulus, StretchRange span)
-    : spec_(spec), shear_modulus_(shear_modulus), starts_(spec.start) {
+LawFamily::LawFamily(const FitCase& spec, const RoughFit& rough)
+    : spec_(spec), shear_modulus_(rough.shear_modulus), starts_(spec.start) {
   if (spec.recipe.name != "formula") choose_numbers();
-  if (spec.recipe.name == "spline") place_knots(span);
+  if (spec.recipe.name == "spline") place_knots(rough.visited);
   if (starts_.empty() && knots_.empty()) {
     throw InputError(spec.place("law"), "the law has no number left to fit",
                      "hold fewer, or name those of a formula, as in start = { a = 1e5, b = 2 }");
@@ -75,7 +79,9 @@ void LawFamily::choose_numbers() {
 
 // They are closest near rest, where most data are.
 void LawFamily::place_knots(StretchRange span) {
-  const auto spacing = [](double log_stretch) { return 0.1 + 0.08 * std::abs(log_stretch); };
+  const double reach = std::log(std::max(span.high, 1 / span.low));
+  const double closest = std::clamp(std::round(20 * reach) / 100, 0.03, 0.1);
+  const auto spacing = [&](double log_stretch) { return closest + 0.08 * std::abs(log_stretch); };
   for (double l = 0; knots_.empty() || knots_.back() > std::min(0.25, span.low); l -= spacing(l))
     knots_.push_back(round_knot(std::exp(l)));
   std::ranges::reverse(knots_);
@@ -100,8 +106,7 @@ Law LawFamily::at(const Vector& unknowns) const {
   recipe.knots = knots_;
   for (const double knot : knots_)
     recipe.curvatures.push_back(shear_modulus_ * (1 + 1 / (knot * knot)) * std::exp(unknowns[k++]));
-  return with_own_volume_term(
-      make_law(recipe, [&](std::string_view key) { return spec_.place(key); }));
+  return in_own_numbers(make_law(recipe, [&](std::string_view key) { return spec_.place(key); }));
 }
 
 std::vector<Law> LawFamily::around(const Vector& unknowns) const {

@@ -6,11 +6,16 @@
 
 namespace pliant {
 
+// What a neo-Hookean law of about the right stiffness makes of the experiments.
+struct RoughFit {
+  double shear_modulus;
+  StretchRange visited;
+};
+
 // The laws among which a fit chooses. Its unknowns are of order one, and zero at the start.
 class LawFamily {
  public:
-  // `shear_modulus` is a rough one. A spline's knots cover at least `span`.
-  LawFamily(const FitCase& spec, double shear_modulus, StretchRange span);
+  LawFamily(const FitCase& spec, const RoughFit& rough);
 
   // Both throw an InputError where the unknowns make no material.
   Law at(const Vector& unknowns) const;

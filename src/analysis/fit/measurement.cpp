@@ -19,7 +19,9 @@ void take_points(const MeasuredPoints& points, Measurement& measurement) {
   std::map<size_t, Vec3> sums;  // of both columns, and the count
   for (size_t k = 0; k < points.size(); ++k) {
     const auto& [at, load] = points[k];
-    const size_t bin = points.size() <= kMostRows ? k : static_cast<size_t>((at - first) / width);
+    const size_t bin = points.size() <= kMostRows || width == 0
+                           ? k % kMostRows
+                           : static_cast<size_t>((at - first) / width);
     sums.try_emplace(bin, Vec3::Zero()).first->second += Vec3(at, load, 1);
   }
   measurement.at.resize(std::ssize(sums));
@@ -79,6 +81,12 @@ Vector Measurement::scales() const {
 
 double Measurement::misfit(const Vector& simulated) const {
   return (simulated - loads).cwiseQuotient(scales()).norm() / std::sqrt(loads.size());
+}
+
+double Measurement::bias(const Vector& simulated) const {
+  const Vector errors = (simulated - loads).cwiseQuotient(scales());
+  const auto pairs = errors.size() - 1;
+  return std::sqrt(std::max(0.0, errors.head(pairs).dot(errors.tail(pairs)) / errors.size()));
 }
 
 std::vector<Measurement> read_measurements(const FitCase& spec, int rows) {

@@ -19,6 +19,8 @@ struct Measurement {
   Vector scales() const;
   // The root mean square of those relative errors.
   double misfit(const Vector& simulated) const;
+  // The part of it that neighbouring rows share, and so is not noise.
+  double bias(const Vector& simulated) const;
 };
 
 // Reads the tables. An entry without one gets `rows` evenly spaced rows.

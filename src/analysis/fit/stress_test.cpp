@@ -3,6 +3,14 @@
 namespace pliant {
 namespace {
 
+// The principal stretches, if the volume does not change.
+Vec3 isochoric_stretches(UniformTest test, double at) {
+  if (test == UniformTest::uniaxial) return {at, 1 / std::sqrt(at), 1 / std::sqrt(at)};
+  if (test == UniformTest::equibiaxial) return {at, at, 1 / (at * at)};
+  const double stretch = test == UniformTest::shear ? std::exp(std::asinh(at / 2)) : at;
+  return {stretch, 1, 1 / stretch};
+}
+
 class StressTest : public Experiment {
  public:
   StressTest(UniformTest test, Vector at, bool is_true_stress)
@@ -39,13 +47,6 @@ class StressTest : public Experiment {
 std::unique_ptr<Experiment> make_stress_test(UniformTest test, const Vector& at,
                                              bool is_true_stress) {
   return std::make_unique<StressTest>(test, at, is_true_stress);
-}
-
-Vec3 isochoric_stretches(UniformTest test, double at) {
-  if (test == UniformTest::uniaxial) return {at, 1 / std::sqrt(at), 1 / std::sqrt(at)};
-  if (test == UniformTest::equibiaxial) return {at, at, 1 / (at * at)};
-  const double stretch = test == UniformTest::shear ? std::exp(std::asinh(at / 2)) : at;
-  return {stretch, 1, 1 / stretch};
 }
 
 }  // namespace pliant

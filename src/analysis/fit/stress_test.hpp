@@ -11,7 +11,4 @@ namespace pliant {
 std::unique_ptr<Experiment> make_stress_test(UniformTest test, const Vector& at,
                                              bool is_true_stress);
 
-// The principal stretches there, if the volume does not change.
-Vec3 isochoric_stretches(UniformTest test, double at);
-
 }  // namespace pliant

@@ -79,7 +79,7 @@ constexpr std::string_view kNominalWords = "nominal nom engineering eng piola pk
 constexpr std::string_view kTrueWords = "true cauchy log logarithmic hencky";
 constexpr std::string_view kCompressiveWords = "compressive compression";
 constexpr std::string_view kPlainAdjectives = "tensile axial normal shear biaxial uniaxial";
-constexpr std::string_view kIdleWords = "ratio in x y z";
+constexpr std::string_view kIdleWords = "ratio in x y z -";
 
 const TitleNoun* find_title_noun(std::string_view word) {
   const auto found = std::ranges::find_if(
