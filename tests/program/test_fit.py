@@ -153,7 +153,7 @@ def test_the_example_finds_the_rubber_that_made_its_tables(pliant):
         ('test = [{ kind = "shear", table = "mm.csv" }]', "mm.csv:2: no header"),
         ('hold = { C10 = 1 }\ntest = [{ kind = "shear", table = "shear.csv" }]', "f.toml:1: the"),
         (
-            'formula = "a * sum(log(s)^2)"\nstart.a = 1\ntest = [{kind="shear", table="shear.csv"}]',
+            'formula = "a*sum(log(s)^2)"\nstart.a = 1\ntest = [{kind="shear", table="shear.csv"}]',
             "f.toml:1: the law starts with a shear modulus of 1",
         ),
     ],

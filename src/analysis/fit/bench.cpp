@@ -18,8 +18,8 @@ Bench::Bench(const Comm& comm, const FitCase& spec, int rows) : comm_(comm) {
   }
 }
 
-std::vector<Response> Bench::respond(const Law& law, std::span<const Law> nearby) {
-  std::vector<Response> responses;
+std::vector<LoadResponse> Bench::respond(const Law& law, std::span<const Law> nearby) {
+  std::vector<LoadResponse> responses;
   auto failed = static_cast<double>(measurements_.size());
   for (size_t k = 0; k < measurements_.size(); ++k) {
     const auto rows = measurements_[k].at.size();
@@ -42,7 +42,7 @@ std::vector<Response> Bench::respond(const Law& law, std::span<const Law> nearby
         "material show` tells "
         "where one is stable");
   }
-  for (Response& response : responses) {
+  for (LoadResponse& response : responses) {
     comm_.sum_each(response.loads);
     comm_.sum_each(response.changes);
     response.visited = {comm_.min(response.visited.low), comm_.max(response.visited.high)};

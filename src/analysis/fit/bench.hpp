@@ -14,7 +14,7 @@ class Bench {
   const std::vector<Measurement>& measurements() const { return measurements_; }
 
   // Throws a ConvergenceError that names the first experiment without an equilibrium.
-  std::vector<Response> respond(const Law& law, std::span<const Law> nearby = {});
+  std::vector<LoadResponse> respond(const Law& law, std::span<const Law> nearby = {});
 
  private:
   Comm comm_;

@@ -18,7 +18,7 @@ struct StretchRange {
 };
 
 // What an experiment would measure on some law.
-struct Response {
+struct LoadResponse {
   Vector loads;          // a force or a stress for each of its rows
   Matrix changes;        // of those, in a column for each nearby law
   StretchRange visited;  // by the principal stretches that carry the load
@@ -33,7 +33,7 @@ class Experiment {
   virtual ~Experiment() = default;
 
   // None if it finds no stable equilibrium.
-  virtual std::optional<Response> respond(const Law& law, std::span<const Law> nearby) = 0;
+  virtual std::optional<LoadResponse> respond(const Law& law, std::span<const Law> nearby) = 0;
 };
 
 }  // namespace pliant

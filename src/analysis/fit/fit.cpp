@@ -24,9 +24,9 @@ bool has_different_indenters(const FitCase& spec) {
   });
 }
 
-StretchRange visited_by_all(std::span<const Response> responses) {
+StretchRange visited_by_all(std::span<const LoadResponse> responses) {
   StretchRange visited;
-  for (const Response& response : responses) {
+  for (const LoadResponse& response : responses) {
     visited.include(response.visited.low);
     visited.include(response.visited.high);
   }
@@ -36,7 +36,7 @@ StretchRange visited_by_all(std::span<const Response> responses) {
 // Loads are proportional to a law's scale, so one simulation finds it.
 RoughFit fit_roughly(Bench& bench) {
   const Law unit = Law::from_young("neo_hookean", 2 * (1 + kUsualPoisson), kUsualPoisson);
-  const std::vector<Response> responses = bench.respond(unit);
+  const std::vector<LoadResponse> responses = bench.respond(unit);
   double log_sum = 0;
   for (size_t k = 0; k < responses.size(); ++k) {
     const Measurement& measurement = bench.measurements()[k];
@@ -143,8 +143,8 @@ Fit best_with_unknown_poisson(Bench& bench, const FitCase& spec, const RoughFit&
 Fit fit_law(const Comm& comm, const FitCase& spec, Progress& progress) {
   require_tables(spec);
   Bench bench(comm, spec, 1);
-  static_cast<void>(
-      LawFamily(spec, {.shear_modulus = 1e6}));  // refuses a bad law before any simulation
+  // Refuses a bad law before any simulation.
+  static_cast<void>(LawFamily(spec, {.shear_modulus = 1e6}));
   const RoughFit rough = fit_roughly(bench);
   Fit fit = spec.settles_poisson() ? best_of_family(bench, spec, rough, progress)
                                    : best_with_unknown_poisson(bench, spec, rough, progress);

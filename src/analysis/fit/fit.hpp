@@ -9,7 +9,7 @@ namespace pliant {
 struct Fit {
   Law law;
   std::vector<Measurement> measurements;
-  std::vector<Response> responses;
+  std::vector<LoadResponse> responses;
   int iterations = 0;
   double misfit = 0;                            // over all rows
   double young_margin = 0, poisson_margin = 0;  // two standard deviations

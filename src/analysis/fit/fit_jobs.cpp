@@ -41,7 +41,7 @@ class FitFolder {
   void put(const std::string& name, std::string text) { files_.at(name) = std::move(text); }
 
   // Of the names that got no text, an earlier result's files are removed.
-  void write(std::span<const Measurement> measurements, std::span<const Response> responses,
+  void write(std::span<const Measurement> measurements, std::span<const LoadResponse> responses,
              const Json& summary) {
     put("summary.json", json_text(summary));
     for (const bool of_pokes : {true, false}) {
@@ -67,7 +67,7 @@ class FitFolder {
 Json range_json(const StretchRange& range) { return {range.low, range.high}; }
 
 Json experiments_summary(const Law& law, std::span<const Measurement> measurements,
-                         std::span<const Response> responses) {
+                         std::span<const LoadResponse> responses) {
   Json summary{{"format", kFitSummaryFormat}, {"version", kVersion},  {"status", "done"},
                {"law", law.kind.name},        {"young", law.young()}, {"poisson", law.poisson()}};
   for (size_t k = 0; k < measurements.size(); ++k) {
@@ -151,7 +151,7 @@ Json run_prediction(const Comm& comm, const FitCase& spec, const Law& law,
   std::vector<std::string> names;
   for (const Measurement& measurement : measurements) names.push_back(measurement.name + ".csv");
   FitFolder folder(comm, spec, output, names);
-  const std::vector<Response> responses = bench.respond(law);
+  const std::vector<LoadResponse> responses = bench.respond(law);
   Json summary = experiments_summary(law, measurements, responses);
   std::uint64_t draw = prediction.seed << 28;
   for (size_t k = 0; k < names.size(); ++k) {

@@ -43,7 +43,7 @@ void add_constrained_curve(LinePlot& plot, std::vector<PlanePoint> points, const
 }  // namespace
 
 LinePlot plot_against_data(std::span<const Measurement> measurements,
-                           std::span<const Response> responses, bool of_pokes) {
+                           std::span<const LoadResponse> responses, bool of_pokes) {
   LinePlot plot{.title = "Simulated (lines) and measured (dots)"};
   std::set<std::string> x_titles, y_titles;
   for (size_t k = 0; k < measurements.size(); ++k) {

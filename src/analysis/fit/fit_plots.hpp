@@ -7,7 +7,7 @@ namespace pliant {
 
 // Measured dots and simulated lines, of the pokes or else of the tests. It may have no curves.
 LinePlot plot_against_data(std::span<const Measurement> measurements,
-                           std::span<const Response> responses, bool of_pokes);
+                           std::span<const LoadResponse> responses, bool of_pokes);
 
 LinePlot plot_uniaxial(const Fit& fit);
 

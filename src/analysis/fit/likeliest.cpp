@@ -35,7 +35,8 @@ Matrix mesh_error_shapes(std::span<const Measurement> measurements, double refin
 Residuals residuals_of(Bench& bench, const LawFamily& family, const Matrix& mesh_errors,
                        const Vector& unknowns) {
   const Vector of_law = unknowns.head(unknowns.size() - mesh_errors.cols());
-  const std::vector<Response> responses = bench.respond(family.at(of_law), family.around(of_law));
+  const std::vector<LoadResponse> responses =
+      bench.respond(family.at(of_law), family.around(of_law));
   Residuals residuals{mesh_errors.lazyProduct(unknowns.tail(mesh_errors.cols())),
                       Matrix(mesh_errors.rows(), unknowns.size())};
   residuals.slopes.rightCols(mesh_errors.cols()) = mesh_errors;

@@ -159,7 +159,7 @@ class Poke : public Experiment {
     space_.block().hold(std::move(held));
   }
 
-  std::optional<Response> respond(const Law& law, std::span<const Law> nearby) override {
+  std::optional<LoadResponse> respond(const Law& law, std::span<const Law> nearby) override {
     const double contact_radius =
         indenter_.flat_radius() + std::sqrt(indenter_.edge_radius * stations_.deepest);
     const double confinement = 1.5 * std::pow(contact_radius / thickness_, 2);
@@ -179,8 +179,8 @@ class Poke : public Experiment {
         changes(k, j++) = other.force_near(path.x(), path.rate(), depth) - forces[k];
     }
     space_.block().forget();  // frees the factor while other pokes have their turn
-    return Response{weights_ * forces, weights_.lazyProduct(changes),
-                    stretches_at_work(space_, law, path.x())};
+    return LoadResponse{weights_ * forces, weights_.lazyProduct(changes),
+                        stretches_at_work(space_, law, path.x())};
   }
 
  private:

@@ -18,8 +18,8 @@ class StressTest : public Experiment {
         at_(std::move(at)),
         stress_(is_true_stress ? &UniformState::cauchy_stress : &UniformState::nominal_stress) {}
 
-  std::optional<Response> respond(const Law& law, std::span<const Law> nearby) override {
-    Response response{Vector(at_.size()), Matrix(at_.size(), nearby.size())};
+  std::optional<LoadResponse> respond(const Law& law, std::span<const Law> nearby) override {
+    LoadResponse response{Vector(at_.size()), Matrix(at_.size(), nearby.size())};
     for (Index row = 0; row < at_.size(); ++row) {
       const Vec3 guess = isochoric_stretches(test_, at_[row]);
       auto state = uniform_state(law, test_, guess[0], {.stretches = guess});
