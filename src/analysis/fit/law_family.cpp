@@ -77,11 +77,11 @@ void LawFamily::choose_numbers() {
   }
 }
 
-// They are closest near rest, where most data are.
+// They are closest near rest, where most data are, and where a coarse f″ would misstate μ.
 void LawFamily::place_knots(StretchRange span) {
   const double reach = std::log(std::max(span.high, 1 / span.low));
-  const double closest = std::clamp(std::round(20 * reach) / 100, 0.03, 0.1);
-  const auto spacing = [&](double log_stretch) { return closest + 0.08 * std::abs(log_stretch); };
+  const double closest = std::clamp(std::round(12 * reach) / 100, 0.02, 0.05);
+  const auto spacing = [&](double log_stretch) { return closest + 0.11 * std::abs(log_stretch); };
   for (double l = 0; knots_.empty() || knots_.back() > std::min(0.25, span.low); l -= spacing(l))
     knots_.push_back(round_knot(std::exp(l)));
   std::ranges::reverse(knots_);
