@@ -30,7 +30,7 @@ UniaxialBand uniaxial_band(const Law& law, std::span<const Law> nearby, const Ma
 }
 
 std::optional<StretchRange> constrained_range(const UniaxialBand& band, StretchRange visited) {
-  constexpr double kTolerance = 0.04;  // of the margin, so that an error of 5% is rare
+  constexpr double kTolerance = 0.03;  // of the margin, so that an error of 5% is rare
   StretchRange longest;
   for (Index first = 0, k = 0; k < band.stretches.size(); ++k) {
     const double stretch = band.stretches[k];
