@@ -112,6 +112,10 @@ Coats find_coats(const ResultReader& result, std::span<const size_t> parts,
     }
     if (coat.faces.sizes.empty()) continue;
     read_finishes(coat, files[result.parts()[part].name], progress);
+    // A flat body's cells follow its motion better than its outline, which serves only a picture.
+    if (result.parts()[part].dimension == 2 && request.is_empty() &&
+        std::ranges::none_of(coat.finishes, &Finish::picture))
+      continue;
     coats[part] = std::move(coat);
   }
   if (coats.empty() && !request.is_empty())

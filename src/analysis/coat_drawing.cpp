@@ -33,7 +33,7 @@ auto triangles_by_finish(const Coat& coat) {
 Texture texture_of_finish(const Coat& coat, const std::string& name, Progress& progress) {
   if (!coat.picture.empty()) return {coat.picture, coat.wrapping()};
   const auto finish = std::ranges::find(coat.finishes, name, &Finish::name);
-  if (finish != coat.finishes.end() && std::ranges::any_of(coat.finishes, &Finish::picture)) {
+  if (finish != coat.finishes.end()) {
     if (finish->picture() == nullptr) return Texture(to_image(Raster(1, 1, finish->colour)));
     try {
       return {finish->picture()->file, Wrapping::flat};
@@ -103,6 +103,7 @@ void cut_finely(std::vector<TexturedSurface>& surfaces, double size) {
 }  // namespace
 
 std::vector<TexturedSurface> coat_drawing(const Coat& coat, Progress& progress) {
+  if (coat.picture.empty() && std::ranges::none_of(coat.finishes, &Finish::picture)) return {};
   std::vector<TexturedSurface> surfaces;
   for (const auto& [finish, triangles] : triangles_by_finish(coat)) {
     surfaces.push_back({texture_of_finish(coat, finish, progress)});

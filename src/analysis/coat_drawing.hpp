@@ -6,7 +6,7 @@
 namespace pliant {
 
 // A mapped coat at rest: a surface for each finish, cut finely enough to bend with its body.
-// Where no picture is named, or one that a material file names cannot be read, it shows a checker.
+// None if no picture is named. For one that a material file names in vain, it shows a checker.
 std::vector<TexturedSurface> coat_drawing(const Coat& coat, Progress& progress);
 
 }  // namespace pliant

@@ -76,7 +76,12 @@ std::vector<std::filesystem::path> export_objs(const ResultReader& result,
   const std::vector<size_t> frames = chosen_frames(result, request.frame);
   for (const size_t frame : frames)
     require_no_input(frame_file(request.output, frames, frame), coats);
-  const ObjMaterials materials(request.output, coats);
+  // Frames OUT_0000.obj... leave an OUT.obj alone, and so they must its OUT.mtl.
+  std::error_code ignored;
+  const ObjMaterials materials(exists(request.output, ignored)
+                                   ? frame_file(request.output, frames, frames[0])
+                                   : request.output,
+                               coats);
   return write_each(request.output, frames, surface_writer(result, parts, materials));
 }
 

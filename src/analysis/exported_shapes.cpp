@@ -134,7 +134,9 @@ FrameWriter surface_writer(const ResultReader& result, std::span<const size_t> p
   for (const size_t part : parts) {
     if (part >= result.body_count() && parts.size() > 1)
       continue;  // an obstacle only comes by name
-    if (auto original = stored_original(result, part)) {
+    auto original = stored_original(result, part);
+    const bool is_outline = result.parts()[part].dimension == 2;
+    if (original && (!is_outline || materials.paints(part))) {
       append_faces(faces, materials.faces_of(part, original->faces), count);
       count += static_cast<Index>(original->points.size());
       movers.emplace_back([replay = std::make_shared<Replay>(result, part, std::move(*original))](

@@ -7,7 +7,7 @@ namespace {
 
 constexpr const char* kPlainFinish = "unpainted";
 
-// Frames OUT_0000.obj... may well lie beside the OUT.obj and OUT.mtl that they came from.
+// A body's own material file may be one of ours, and have the name of the output's.
 std::filesystem::path harmless_namesake(std::filesystem::path obj, const Coats& coats) {
   const auto is_replaced = [&](const std::filesystem::path& input) {
     std::error_code ignored;
@@ -47,7 +47,7 @@ ObjMaterials::ObjMaterials(const std::filesystem::path& obj, const Coats& coats)
 }
 
 Faces ObjMaterials::faces_of(size_t part, Faces own) const {
-  if (faces_.contains(part)) return faces_.at(part);
+  if (paints(part)) return faces_.at(part);
   if (!faces_.empty()) use_finish(own, kPlainFinish);
   return own;
 }

@@ -11,6 +11,7 @@ class ObjMaterials {
   // Writes it beside `obj`, unless no coat has a finish or a picture.
   ObjMaterials(const std::filesystem::path& obj, const Coats& coats);
 
+  bool paints(size_t part) const { return faces_.contains(part); }
   // A part's faces, with their texture points and their finishes' names in that file.
   Faces faces_of(size_t part, Faces own) const;
   void name_file_in(Faces& all) const;

@@ -1,5 +1,7 @@
 """A simulated body keeps its texture, in pictures and in an exported .obj."""
 
+import re
+
 import numpy as np
 import pytest
 from conftest import BEAM, ROOT
@@ -93,6 +95,38 @@ def test_an_exported_obj_finds_its_picture_and_replaces_no_input(pliant, art):
     done = pliant.call("export", "out", "-o", "film.gif", "--width", "64")
     assert done.returncode == 0
     assert "two halves.png: cannot be read" in done.stderr
+
+
+def test_files_that_nobody_named_replace_none_of_the_users(pliant, art):
+    pliant.run(TURNED)
+    own = [pliant.folder / name for name in ("posed.mtl", "posed_2.checker.png", "a.mtl")]
+    for path in own:
+        path.write_text(MATERIALS)
+    for _ in range(2):
+        pliant.report("export", "out", "-o", "posed.obj", "--frame", "-1", "--texture", "checker")
+        assert statements(pliant.folder / "posed.obj", "mtllib") == ["posed_2.mtl"]
+        assert statements(pliant.folder / "posed_2.mtl", "map_Kd") == ["posed_2.checker_2.png"]
+    pliant.report("export", "out", "-o", "posed.obj")  # as posed_0000.obj...
+    assert statements(pliant.folder / "posed_2.mtl", "map_Kd") == ["posed_2.checker_2.png"]
+
+    (pliant.folder / "b.obj").write_text("mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    pliant.report("flatten", "b.obj", "-o", "a.obj", "--texture", "checker")
+    assert [path.read_text() for path in own] == 3 * [MATERIALS]
+
+
+@pytest.mark.parametrize("is_flat", [False, True])
+def test_texture_points_without_a_picture_change_no_export(pliant, art, is_flat):
+    square = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
+    mapped = square + "f 1/1 2/2 3/3 4/4\n" if is_flat else BOX.replace("mtllib thing.mtl", "")
+    flat = ["body.0.fix.0.rotate.center=[0, 0]", "body.0.fix.0.on='y < 0'"]
+    exports = []
+    for text in (mapped, re.sub(r"/\d|vt .*", "", mapped)):
+        (art / "thing.obj").write_text(text)
+        pliant.run(TURNED, *(flat if is_flat else []))
+        pliant.report("export", "out", "-o", "a.obj", "--frame", "-1")
+        exports.append((statements(pliant.folder / "a.obj", "v"), picture(pliant, "--width", "64")))
+    assert exports[0][0] == exports[1][0]
+    assert np.array_equal(exports[0][1], exports[1][1])
 
 
 def test_a_sphere_map_carries_a_picture(pliant, art):

@@ -2,11 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "base/error.hpp"
 #include "io/files.hpp"
 #include "io/scanner.hpp"
 
 namespace pliant {
 namespace {
+
+constexpr std::string_view kMaterialFileMark =
+    "# Pliant wrote this file, and may replace it for as long as this line stays.\n";
 
 bool is_map_keyword(std::string_view word) {
   return starts_ignoring_case(word, "map_") ||
@@ -81,7 +85,7 @@ std::vector<Finish> read_material_file(const std::filesystem::path& path) {
 
 void write_material_file(const std::filesystem::path& path, std::span<const Finish> finishes) {
   const std::filesystem::path folder = absolute(path).parent_path();
-  std::string text;
+  std::string text(kMaterialFileMark);
   for (const auto& [name, colour, maps, other_lines] : finishes) {
     text += fmt::format("newmtl {}\nKd {} {} {}\n", name, colour[0], colour[1], colour[2]);
     for (const std::string& line : other_lines) text += line + '\n';
@@ -92,6 +96,15 @@ void write_material_file(const std::filesystem::path& path, std::span<const Fini
     }
   }
   write_file(path, text);
+}
+
+bool is_foreign_material_file(const std::filesystem::path& path) {
+  try {
+    return read_file(path, 0, kMaterialFileMark.size()) != kMaterialFileMark;
+  } catch (const InputError&) {
+    std::error_code ignored;
+    return exists(symlink_status(path, ignored));
+  }
 }
 
 }  // namespace pliant

@@ -28,5 +28,7 @@ struct Finish {
 // Files are found from where the program runs, although the text names them from its own folder.
 std::vector<Finish> read_material_file(const std::filesystem::path& path);
 void write_material_file(const std::filesystem::path& path, std::span<const Finish> finishes);
+// Whether there is a file at this path that `write_material_file` did not write.
+bool is_foreign_material_file(const std::filesystem::path& path);
 
 }  // namespace pliant

@@ -1,7 +1,11 @@
 #include "io/surface/textured_obj.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
 
+#include "base/error.hpp"
+#include "io/picture/image_reader.hpp"
 #include "io/scanner.hpp"
 #include "io/surface/surface_file.hpp"
 
@@ -39,6 +43,24 @@ void restate(Faces& faces, const std::string& keyword, const std::string& value)
   faces.statements.emplace(faces.statements.begin(), 0, keyword + ' ' + value);
 }
 
+// Nobody named these files, so they step aside: to STEM_2, STEM_3...
+template <class Test>
+std::filesystem::path first_name_not_taken(const std::string& stem, const std::string& ending,
+                                           Test is_taken) {
+  std::filesystem::path name = stem + ending;
+  for (int k = 2; is_taken(name); ++k) name = fmt::format("{}_{}{}", stem, k, ending);
+  return name;
+}
+
+bool holds_other_than(const std::filesystem::path& file, const Image& image) {
+  try {
+    return read_image(file).rgb != image.rgb;
+  } catch (const InputError&) {
+    std::error_code ignored;
+    return exists(symlink_status(file, ignored));
+  }
+}
+
 }  // namespace
 
 void wrap_around_sphere(Faces& faces, std::span<const Vec3> directions) {
@@ -63,7 +85,7 @@ std::optional<std::string> statement_value(std::string_view line, std::string_vi
 std::filesystem::path material_file_of(const std::filesystem::path& obj) {
   std::string stem = obj.stem();
   std::ranges::replace(stem, ' ', '_');
-  return obj.parent_path() / (stem + ".mtl");
+  return first_name_not_taken(obj.parent_path() / stem, ".mtl", is_foreign_material_file);
 }
 
 Finish picture_finish(const std::filesystem::path& obj, const std::filesystem::path& picture,
@@ -71,7 +93,9 @@ Finish picture_finish(const std::filesystem::path& obj, const std::filesystem::p
   const Texture texture(picture, wrapping);  // refuses what is no picture
   if (picture != kChecker) return {.name = "picture", .maps = {{"map_Kd", "", picture}}};
   const std::string name = wrapping == Wrapping::flat ? "checker" : "sphere_checker";
-  const std::filesystem::path file = material_file_of(obj).replace_extension(name + ".png");
+  const std::filesystem::path file = first_name_not_taken(
+      material_file_of(obj).replace_extension(name), ".png",
+      [&](const auto& path) { return holds_other_than(path, texture.image()); });
   write_png(file, texture.image());
   return {.name = name, .maps = {{"map_Kd", "", file}}};
 }

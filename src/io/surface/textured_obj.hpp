@@ -17,6 +17,7 @@ void wrap_around_sphere(Faces& faces, std::span<const Vec3> directions);
 std::optional<std::string> statement_value(std::string_view line, std::string_view keyword);
 
 // OUT.mtl for OUT.obj, without the blanks that would split the name on an `mtllib` line.
+// Where a file that is not ours has that name, it is OUT_2.mtl, and so on.
 std::filesystem::path material_file_of(const std::filesystem::path& obj);
 
 // Shows a picture's file. For `kChecker` it writes one beside `obj`.
