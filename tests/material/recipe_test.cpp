@@ -243,6 +243,7 @@ TEST(TypedLaw, ThatIsNoMaterialSaysWhy) {
            {"kappa*(J - 1)^2", "'kappa' is unknown"},
            {"0,5*I1", "decimal points"},
            {"2 I1", "an operator is missing"},
+           {"I1 − 3", "no plain character"},
            {"mu(I1 - 3)", "a product needs *"},
            {"log(J", "not closed"},
            {"I1 *", "a number or a name is missing"},

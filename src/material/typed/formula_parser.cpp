@@ -47,6 +47,8 @@ class FormulaParser {
                                  at_ - start + 1, cure));
   }
   [[noreturn]] void fail_at_operator() const {
+    if ((text_[at_] & 0x80) != 0)
+      fail("this is no plain character", "type - for −, * for × or ·, and ^2 for ²");
     fail("an operator is missing here",
          "a formula has + - * / ^ and decimal points; for cases, use min and max");
   }

@@ -119,7 +119,7 @@ Law typed_law(const LawRecipe& recipe, const std::string& place) {
   }
   require_symmetry(plain, place);
   require_rest(plain, rest, place);
-  detail.lambda = rest.second(0, 1);
+  detail.lambda = rest.second(0, 1) + 0.0;  // never −0
   detail.mu = (rest.second(0, 0) - detail.lambda) / 2;
   detail.reach = simpson_reach(plain, rest);
   detail.has_wall = has_no_value_past_flat(plain);
