@@ -7,9 +7,17 @@
 #include "analysis/maps/flatten_each.hpp"
 #include "base/error.hpp"
 #include "geometry/maps/crossing.hpp"
+#include "geometry/maps/stretches.hpp"
 
 namespace pliant {
 namespace {
+
+bool is_mere_line(const SheetPiece& piece) {
+  for (Index t = 0; t < std::ssize(piece.triangles); ++t) {
+    if (!is_degenerate(sides_of(piece.sheet.corners(t)))) return false;
+  }
+  return true;
+}
 
 struct OpenSurface {
   StitchedSurface stitched;
@@ -17,7 +25,9 @@ struct OpenSurface {
 
   OpenSurface() = default;
   explicit OpenSurface(StitchedSurface whole)
-      : stitched(std::move(whole)), pieces(pieces_of(stitched.sheet)) {}
+      : stitched(std::move(whole)), pieces(pieces_of(stitched.sheet)) {
+    if (!std::ranges::all_of(pieces, is_mere_line)) std::erase_if(pieces, is_mere_line);
+  }
 
   std::optional<InputError> why_not_flat(const std::string& place) const {
     for (const SheetPiece& piece : pieces) {
@@ -106,7 +116,7 @@ FlatSurface flatten_surface(const Comm& comm, const Surface& surface, const std:
   FlatSurface flat{.run = {.has_converged = true}, .pieces = static_cast<Index>(maps.size())};
   if (comm.is_root()) {
     lay_side_by_side(maps);
-    std::vector<Vec2> whole(open.stitched.sheet.vertices.size());
+    std::vector<Vec2> whole(open.stitched.sheet.vertices.size(), Vec2::Zero());
     for (size_t m = 0; m < maps.size(); ++m) {
       const auto& [points, run] = maps[m];
       for (size_t k = 0; k < points.size(); ++k) whole[open.pieces[m].vertices[k]] = points[k];

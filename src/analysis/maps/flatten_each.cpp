@@ -49,11 +49,13 @@ std::vector<FlatMap> flatten_each(const Comm& comm, std::span<const Sheet> sheet
   std::vector<FlatMap> maps(homes.size());
   MapSettings quiet = settings;
   quiet.progress = nullptr;
+  const auto largest =
+      std::ranges::max_element(sheets, {}, [](const Sheet& one) { return one.triangles.size(); });
   comm.together([&] {
     for (size_t s = 0; s < homes.size(); ++s) {
       if (homes[s] != comm.rank()) continue;
       maps[s] = flatten(Comm(MPI_COMM_SELF), sheets[s], quiet);
-      maps[s].run.history.clear();
+      if (&sheets[s] != &*largest) maps[s].run.history.clear();
     }
   });
   std::vector<int> counts(2);
