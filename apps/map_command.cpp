@@ -1,10 +1,10 @@
 #include "map_command.hpp"
 
 #include "analysis/maps/race.hpp"
+#include "case/map_law.hpp"
 #include "io/files.hpp"
 #include "io/picture/texture.hpp"
 #include "io/surface/surface_file.hpp"
-#include "material/distortion_law.hpp"
 
 namespace pliant {
 namespace {
@@ -28,7 +28,7 @@ void MapCommand::declare(CLI::App& command) {
   command
       .add_option("--energy", energy,
                   "symmetric_dirichlet (the default), arap, conformal, area, symmetric_arap, "
-                  "hencky, neo_hookean, or another of `pliant material list`")
+                  "hencky, another of `pliant material list`, a formula or a material file")
       ->type_name("LAW");
   command.add_flag("--barrier", has_barrier, "Give the law a wall, so that nothing flips");
   command.add_option("--alpha", alpha, "Apply the law to the stretches to this power")
@@ -59,11 +59,12 @@ void MapCommand::declare(CLI::App& command) {
 Surface MapCommand::begin(Context& context) {
   if (std::isnan(alpha) || std::isnan(settings.tolerance))
     throw InputError(std::isnan(alpha) ? "--alpha" : "--tolerance", "nan is no number", "give one");
-  settings.law = distortion_law(energy, has_barrier, alpha);
-  if (settings.law.kind.is_small_strain)
-    throw InputError("--energy",
-                     energy + " is no function of the stretches, so it cannot judge a map",
-                     "use corotated or arap");
+  context.comm.together([&] {
+    settings.law = map_law(energy, has_barrier, alpha);
+    // A map that may flip cannot be one to one.
+    if (settings.is_bijective && !settings.law.kind.has_wall)
+      settings.law = map_law(energy, true, alpha);
+  });
   settings.progress = &context.progress;
   Surface surface;
   context.comm.on_root([&] {

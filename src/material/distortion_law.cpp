@@ -15,9 +15,11 @@ Law bare_law(std::string_view name) {
   if (name == "conformal") return {special_kind<ConformalMap>(entry.name), 2, -4.0 / 3};
   if (name == "area") return {special_kind<Area>(entry.name), 0, 2};
   if (name == "formula") {
-    throw InputError(place, "a map cannot use a typed formula",
-                     "name a law that `pliant material list` shows");
+    throw InputError(place, "the formula is missing",
+                     "give it in place of the name, as in \"sum((s - 1)^2) + log(J)^2\"");
   }
+  // A triangle in space has no rotation in the plane from which a small one could be measured.
+  if (name == "linear") return {law_kind("corotated"), 1, 1};
   if (entry.numbers.empty()) return {law_kind(name), 1, 1};
   return Law::from_young(name, 2.5, 0.25);
 }

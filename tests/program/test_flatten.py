@@ -65,6 +65,18 @@ def test_each_law_reports_its_formula_and_beats_the_others_at_it(pliant):
         assert all(report["energy_per_area"] < other.mean(FORMULAS[law]) for other in others)
 
 
+def test_a_formula_and_a_material_file_judge_a_map_as_the_named_law_does(pliant):
+    def energy(law, *options, ranks=1):
+        report, _ = flatten(pliant, dome(6), "--energy", law, *options, ranks=ranks)
+        return pytest.approx(report["energy_per_area"], rel=1e-6)
+
+    (pliant.folder / "gel (1).toml").write_text("law = 'ogden'\nyoung = 3e4\npoisson = 0.25\n")
+    assert energy("gel (1).toml", ranks=2) == energy("ogden").expected
+    assert energy("sum((s - 1)^2)", "--bijective") == energy("arap").expected
+    assert energy("linear") == energy("corotated").expected
+    assert "symmetric" in pliant.refusal("flatten", "x", "-o", "y", "--energy=s1^2", ranks=2)
+
+
 @pytest.mark.parametrize(("scale", "ranks"), [(1e-9, 1), (1, 3), (1e9, 1)])
 def test_a_cone_with_holes_unrolls_without_distortion(pliant, scale, ranks):
     points, _ = patch(lambda u, v: (1 + u) * np.array([np.cos(4 * v), np.sin(4 * v), 1 + 0 * v]))
@@ -142,6 +154,28 @@ def test_a_triangle_of_no_area_keeps_its_neighbours_together(pliant):
     report, flat = flatten(pliant, (np.vstack([points, (points[a] + points[b]) / 2]), faces))
     assert report["energy_per_area"] == pytest.approx(clean, rel=1e-4)
     assert flat.flat_areas.min() > 0
+
+
+def test_stray_triangles_of_no_area_are_left_out(pliant):
+    points, faces = dome(6)
+    clean = flatten(pliant, (points, faces))[0]["energy_per_area"]
+    n = len(points)
+    strays = [[5, 5, 5], [6, 5, 5], [7, 5, 5], points[0] + [0, 0, 1], points[0] + [0, 0, 2]]
+    untidy = np.vstack([points, strays]), [*faces, [n, n + 1, n + 2], [0, n + 3, n + 4]]
+    report, flat = flatten(pliant, untidy, ranks=2)
+    assert report["energy_per_area"] == pytest.approx(clean, rel=1e-8)
+    assert flat.flat_areas[:-2].min() > 0 and not flat.flat[n : n + 5].any()
+
+
+def test_several_pieces_are_plotted_as_the_largest_is(pliant):
+    def numbers_on_the_energy_axis(surface):
+        flatten(pliant, surface, "--plot", "race.svg")
+        words = ElementTree.parse(pliant.folder / "race.svg").getroot().itertext()
+        return {word for word in words if word.replace(".", "").isdigit() and float(word) >= 4}
+
+    points, faces = dome(6)
+    twins = np.vstack([points, points + 5]), np.vstack([faces, faces + len(points)])
+    assert numbers_on_the_energy_axis(twins) & numbers_on_the_energy_axis((points, faces))
 
 
 @pytest.mark.parametrize("ranks", [1, 3])
