@@ -31,6 +31,8 @@ class Parser {
     add_shape_commands();
     add_result_commands();
     add_flatten(commands_);
+    add_distortion(commands_);
+    add_earth(commands_);
   }
 
   Invocation parse(std::vector<std::string> words) {

@@ -33,5 +33,7 @@ class CommandSet {
 };
 
 void add_flatten(CommandSet& commands);
+void add_distortion(CommandSet& commands);
+void add_earth(CommandSet& commands);
 
 }  // namespace pliant

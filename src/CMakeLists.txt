@@ -5,7 +5,8 @@ pliant_folder(parallel PUBLIC pliant_geometry MPI::MPI_CXX PkgConfig::SLEPC PkgC
 pliant_folder(io
   PUBLIC pliant_parallel
   PRIVATE parallel_hdf5 FastFloat::fast_float GIF::GIF JPEG::JPEG PNG::PNG ZLIB::ZLIB
-          PkgConfig::ZSTD VTK::CommonCore VTK::CommonDataModel VTK::IOXML)
+          PkgConfig::ZSTD VTK::CommonCore VTK::CommonDataModel VTK::IOXML
+          nlohmann_json::nlohmann_json)
 pliant_folder(algebra PUBLIC pliant_parallel)
 pliant_folder(space PUBLIC pliant_algebra pliant_material)
 pliant_folder(energy PUBLIC pliant_space)

@@ -8,7 +8,6 @@
 #include <sstream>
 
 #include "base/error.hpp"
-#include "case/keys.hpp"
 
 namespace pliant {
 namespace {
@@ -100,10 +99,11 @@ void check_choice(const Key& key, const toml::node& value, const std::string& fi
                    suggestion(word, key.choices));
 }
 
-void validate_table(toml::table& table, const std::string& prefix, const std::string& file) {
+void validate_table(toml::table& table, const std::string& prefix, const std::string& file,
+                    std::span<const Key> all_keys) {
   std::vector<const Key*> keys;
   std::vector<std::string_view> names;
-  for (const Key& key : case_keys()) {
+  for (const Key& key : all_keys) {
     if (!key.path.starts_with(prefix) || key.path.find('.', prefix.size()) != key.path.npos)
       continue;
     keys.push_back(&key);
@@ -136,11 +136,11 @@ void validate_table(toml::table& table, const std::string& prefix, const std::st
     const std::string inner = std::string(key.path) + ".";
     if (key.type == Key::Type::choice) check_choice(key, *value, file);
     if (value->is_table() && key.type != Key::Type::parameters)
-      validate_table(*value->as_table(), inner, file);
+      validate_table(*value->as_table(), inner, file, all_keys);
     if (!value->is_array()) continue;
     for (toml::node& item : *value->as_array()) {
       if (key.type == Key::Type::choices) check_choice(key, item, file);
-      if (item.is_table()) validate_table(*item.as_table(), inner, file);
+      if (item.is_table()) validate_table(*item.as_table(), inner, file, all_keys);
     }
   }
 }
@@ -210,7 +210,11 @@ void apply_setting(toml::table& document, const std::string& setting) {
 }
 
 void validate(toml::table& document, const std::string& file, const std::string& prefix) {
-  validate_table(document, prefix, file);
+  validate_table(document, prefix, file, case_keys());
+}
+
+void validate(toml::table& document, const std::string& file, std::span<const Key> keys) {
+  validate_table(document, "", file, keys);
 }
 
 void move_into(toml::table& table, std::string_view key, toml::node& value) {

@@ -4,6 +4,8 @@
 
 #include <string>
 
+#include "case/keys.hpp"
+
 // A case as a TOML tree, before its values mean anything.
 namespace pliant {
 
@@ -15,6 +17,8 @@ void apply_setting(toml::table& document, const std::string& setting);
 // Refuses unknown, mistyped and missing keys, and fills in defaults. A table that stands alone for
 // one within a case has a `prefix`, such as "body.material.".
 void validate(toml::table& document, const std::string& file, const std::string& prefix = "");
+// The same for a file of another kind.
+void validate(toml::table& document, const std::string& file, std::span<const Key> keys);
 
 // Keeps the value's source, which copying would lose.
 void move_into(toml::table& table, std::string_view key, toml::node& value);

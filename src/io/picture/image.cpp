@@ -27,7 +27,7 @@ Rgb pixel_of(const Image& image, size_t p) {
 
 }  // namespace
 
-void write_png(const std::filesystem::path& path, const Image& image) {
+std::string encode_png(const Image& image) {
   png_image header{.version = PNG_IMAGE_VERSION,
                    .width = static_cast<png_uint_32>(image.width),
                    .height = static_cast<png_uint_32>(image.height),
@@ -38,7 +38,11 @@ void write_png(const std::filesystem::path& path, const Image& image) {
     throw std::runtime_error(std::string("libpng could not encode a picture: ") + header.message);
   }
   bytes.resize(size);
-  write_file(path, bytes);
+  return bytes;
+}
+
+void write_png(const std::filesystem::path& path, const Image& image) {
+  write_file(path, encode_png(image));
 }
 
 // A GIF stream in memory.

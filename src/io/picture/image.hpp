@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace pliant {
@@ -12,6 +13,7 @@ struct Image {
   std::vector<std::uint8_t> rgb;  // rows from the top, three sRGB bytes a pixel
 };
 
+std::string encode_png(const Image& image);
 void write_png(const std::filesystem::path& path, const Image& image);
 
 // A looping film of frames of one size. Each is compressed as it comes; `finish` writes the file.

@@ -1,0 +1,169 @@
+#include "analysis/distortion/distortion_views.hpp"
+#include "analysis/distortion/map_file.hpp"
+#include "io/files.hpp"
+#include "io/vtu_writer.hpp"
+#include "map_command.hpp"
+#include "material/distortion_law.hpp"
+
+namespace pliant {
+namespace {
+
+Json spread_of(const Distortion& distortion, const std::function<double(Index)>& value) {
+  const auto found = distortion.quantiles(std::array{0.0, 0.5, 1.0}, [&](Index t) {
+    return distortion.is_flipped(t) ? std::nan("") : value(t);
+  });
+  return {{"least", found[0]}, {"median", found[1]}, {"most", found[2]}};
+}
+
+double unflipped_energy_per_area(const Distortion& distortion) {
+  MapScore score;
+  for (Index t = 0; const double area : distortion.areas) {
+    if (!distortion.is_flipped(t)) score += {distortion.energies[t] * area, area};
+    ++t;
+  }
+  return score.energy_per_area();
+}
+
+struct DistortionCommand {
+  std::string surface, image, scale, up;
+  std::string stretches, tissot, plane, checker;
+  std::string energy = "symmetric_dirichlet";
+  bool has_barrier = false;
+  double alpha = 1;
+  View view;
+
+  Json run(Progress& progress) {
+    const Law law = chosen_law();
+    const std::optional<MapScale> given = given_scale();
+    check_outputs();
+    const MapFile file = read_map(surface, image);
+    const Distortion distortion =
+        measure_distortion(file.map, law, given.value_or(usual_scale(file.map)),
+                           image.empty() ? surface : surface + " and " + image);
+    if (file.unmapped > 0)
+      progress.warn(fmt::format("{}: faces without texture coordinates are left out: {}", surface,
+                                file.unmapped));
+    write_views(file.map, distortion);
+    Json json = figures(file, distortion);
+    json["warnings"] = progress.warnings();
+    return json;
+  }
+
+  Law chosen_law() const {
+    if (std::isnan(alpha + view.azimuth_degrees + view.elevation_degrees))
+      throw InputError("pliant distortion", "nan is no number", "give one");
+    Law law = distortion_law(energy, has_barrier, alpha);
+    if (!law.kind.is_small_strain) return law;
+    throw InputError("--energy", energy + " is no function of the stretches",
+                     "use corotated or arap");
+  }
+
+  std::optional<MapScale> given_scale() const {
+    if (scale.empty()) return std::nullopt;
+    if (scale == "best") return MapScale{MapScale::Rule::least_energy};
+    if (scale == "area") return MapScale{MapScale::Rule::equal_area};
+    char* end = nullptr;
+    const double factor = std::strtod(scale.c_str(), &end);
+    if (*end == 0 && factor >= 1e-30 && factor <= 1e30) return MapScale{.factor = factor};
+    throw InputError("--scale", fmt::format("'{}' is no scale", scale),
+                     "give best, area, or a number from 1e-30 to 1e30");
+  }
+
+  // Texture coordinates and spheres have no unit of length, but another mesh has.
+  MapScale usual_scale(const TriangleMap& map) const {
+    using enum MapScale::Rule;
+    return {image.empty()                               ? least_energy
+            : map.target == TriangleMap::Target::sphere ? equal_area
+                                                        : given};
+  }
+
+  void check_outputs() const {
+    for (const auto& [output, extension] :
+         {std::pair{stretches, ".vtu"}, {tissot, ".svg"}, {plane, ".svg"}, {checker, ".png"}}) {
+      if (!output.empty()) require_map_output(output, extension, surface);
+    }
+    if (!tissot.empty() && !plane.empty() &&
+        weakly_canonical(std::filesystem::absolute(tissot)) ==
+            weakly_canonical(std::filesystem::absolute(plane)))
+      throw InputError(plane, "both --tissot and --plane name this file", "give each its own");
+  }
+
+  void write_views(const TriangleMap& map, const Distortion& distortion) {
+    if (!up.empty()) view.up = (up[0] == '-' ? -1 : 1) * Vec3::Unit(up.back() - 'x');
+    const std::filesystem::path file = image.empty() ? surface : image;
+    const std::string title = fmt::format("{}, by {}", file.filename().string(), energy);
+    if (!stretches.empty()) write_vtu(stretches, stretch_grid(map, distortion));
+    if (!tissot.empty()) write_file(tissot, tissot_svg(map, distortion, view, title));
+    if (!plane.empty()) write_file(plane, sigma_plane_svg(distortion, title));
+    if (!checker.empty()) write_png(checker, checker_picture(map, view));
+  }
+
+  Json figures(const MapFile& file, const Distortion& distortion) const {
+    const TriangleMap& map = file.map;
+    const MapScore score = distortion.score();
+    Json json{{"target", std::array{"plane", "sphere", "surface"}[static_cast<int>(map.target)]},
+              {"triangles", map.triangles.size() + file.pinched},
+              {"degenerate", std::ranges::count(distortion.areas, 0) + file.pinched},
+              {"unmapped_faces", file.unmapped},
+              {"charts", map.charts},
+              {"mirrored_charts", map.mirrored_charts},
+              {"flipped", score.flipped}};
+    if (map.target == TriangleMap::Target::sphere) json["coverage"] = sphere_coverage(map);
+    json["scale"] = distortion.scale;
+    json["energy"] = energy;
+    json["energy_per_area"] = score.energy_per_area();
+    if (score.flipped > 0)
+      json["unflipped_energy_per_area"] = unflipped_energy_per_area(distortion);
+    json["largest_stretch"] = score.largest_stretch;
+    json["smallest_stretch"] = score.smallest_stretch;
+    json["area_ratio"] = spread_of(distortion, [&](Index t) { return distortion.area_ratio(t); });
+    json["anisotropy"] = spread_of(distortion, [&](Index t) {
+      return distortion.stretches[t][0] / distortion.stretches[t][1];
+    });
+    return json;
+  }
+};
+
+}  // namespace
+
+void add_distortion(CommandSet& commands) {
+  const auto self = std::make_shared<DistortionCommand>();
+  CLI::App& command = commands.add(
+      "distortion", "Measure and draw how a map distorts a surface", [self](Context& context) {
+        Json json;
+        context.comm.on_root([&] { json = self->run(context.progress); });
+        return json;
+      });
+  command
+      .add_option("SURFACE", self->surface,
+                  "An .obj with texture coordinates; or with MAP, any surface")
+      ->required();
+  command.add_option("MAP", self->image, "The same faces on a sphere, in a plane, or deformed");
+  command
+      .add_option("--energy", self->energy, "The law that judges; by default symmetric_dirichlet")
+      ->type_name("LAW");
+  command.add_flag("--barrier", self->has_barrier, "Give the law a wall");
+  command.add_option("--alpha", self->alpha, "Apply the law to the stretches to this power")
+      ->check(CLI::Range(-10.0, 10.0));
+  command.add_option("--scale", self->scale,
+                     "Enlarge the map by a number, to the surface's `area`, or to its `best` "
+                     "energy. By default best "
+                     "for texture coordinates, area for a sphere, and else 1");
+  command.add_option("--stretches", self->stretches, "Write each triangle's figures for ParaView")
+      ->type_name("OUT.vtu");
+  command.add_option("--tissot", self->tissot, "Draw the map with Tissot's ellipses")
+      ->type_name("OUT.svg");
+  command
+      .add_option("--plane", self->plane, "Draw the plane of stretches, with the law's contours")
+      ->type_name("OUT.svg");
+  command.add_option("--checker", self->checker, "Draw the surface in the map's checker")
+      ->type_name("OUT.png");
+  command.add_option("--up", self->up, "Pictures: as in --up=-y; by default z")
+      ->check(CLI::IsMember({"x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z"}));
+  command.add_option("--azimuth", self->view.azimuth_degrees, "Pictures: degrees around")
+      ->check(CLI::Range(-360.0, 360.0));
+  command.add_option("--elevation", self->view.elevation_degrees, "Pictures: degrees above")
+      ->check(CLI::Range(-90.0, 90.0));
+}
+
+}  // namespace pliant

@@ -1,0 +1,130 @@
+#include "analysis/earth/earth_picture.hpp"
+#include "io/files.hpp"
+#include "io/surface/surface_file.hpp"
+#include "map_command.hpp"
+
+namespace pliant {
+namespace {
+
+constexpr double kEarthRadiusKm = 6371.007;  // of the sphere that has the Earth's area
+
+// The globe's mesh, with the map as its texture points.
+void write_globe(const std::filesystem::path& path, const EarthMap& map) {
+  Faces faces{.sizes = std::vector<Index>(map.globe.triangles.size(), 3), .texture = map.points};
+  for (const auto& corners : map.globe.triangles)
+    faces.vertices.insert(faces.vertices.end(), corners.begin(), corners.end());
+  faces.texture_points = faces.vertices;
+  write_surface(path, map.globe.vertices, faces);
+}
+
+void add_region_figures(const MappedEarth& mapped, Json& json, Progress& progress) {
+  Vec2 first;
+  for (const EarthRegion& region : mapped.regions) {
+    const Vec2 areas(region.area_on_globe(), region.area_on(mapped.map));
+    const Vec2 km2 = kEarthRadiusKm * kEarthRadiusKm * areas;
+    json["regions"][region.name] = {
+        {"features", region.features}, {"globe_km2", km2[0]}, {"map_km2", km2[1]}};
+    if (areas[1] == 0) progress.warn(region.name + " is not on the map; raise max_latitude");
+    if (&region == mapped.regions.data()) {
+      first = areas;
+    } else {
+      json["ratios"][mapped.regions[0].name + " : " + region.name] = {
+          {"globe", first[0] / areas[0]}, {"map", first[1] / areas[1]}};
+    }
+  }
+}
+
+struct EarthCommand {
+  CaseArguments input;
+  std::string coasts;
+  std::vector<std::string> regions, outputs;
+
+  Json run(Context& context) const {
+    const EarthCase earth = read_input(context.comm);
+    const Stopwatch clock;
+    const MappedEarth mapped = map_earth(context.comm, earth, context.progress);
+    const bool has_failed = mapped.run && !mapped.run->has_converged;
+    if (has_failed) {
+      context.failure = ConvergenceError(
+          fmt::format(
+              "{}: the map did not converge in {} iterations; the outputs hold the last one",
+              input.file, mapped.run->iterations),
+          "try another `energy`, or a coarser `grid`");
+    }
+    Json json{{"status", has_failed ? "failed" : "done"}, {"map", earth.map_name}};
+    context.comm.on_root([&] {
+      const MapScore score = score_of(earth.law, mapped.map.globe, mapped.map.points);
+      json["triangles"] = mapped.map.globe.triangles.size();
+      json["energy"] = earth.energy;
+      json["energy_per_area"] = score.energy_per_area();
+      json["flipped"] = score.flipped;
+      if (mapped.run) json["iterations"] = mapped.run->iterations;
+      if (mapped.cuts_on_land) json["cuts_on_land"] = *mapped.cuts_on_land;
+      add_region_figures(mapped, json, context.progress);
+      for (const std::string& output : outputs) {
+        if (extension_of(output) == ".obj") write_globe(output, mapped.map);
+        if (extension_of(output) == ".svg") write_file(output, earth_svg(earth, mapped));
+      }
+    });
+    json["seconds"] = clock.seconds();
+    json["warnings"] = context.progress.warnings();
+    return json;
+  }
+
+  EarthCase read_input(const Comm& comm) const {
+    std::string text;
+    comm.on_root([&] {
+      if (extension_of(input.file).ends_with("json"))
+        throw InputError(
+            input.file, "this is no case",
+            "name a case such as inputs/earth/mercator.toml, and give this file to --coasts");
+      text = read_file(input.file);
+    });
+    comm.broadcast(text);
+    EarthCase earth = read_earth_case(text, input.file, input.settings);
+    if (!coasts.empty()) earth.coasts = coasts;
+    if (!regions.empty()) {
+      if (earth.coasts.empty())
+        throw InputError("--region", "there is no file to pick it from", "name one with --coasts");
+      earth.regions.clear();
+      for (const std::string& where : regions)
+        earth.regions.push_back({"", where, "--region " + where});
+    }
+    comm.on_root([&] {
+      for (const std::string& output : outputs) {
+        const std::string extension = extension_of(output);
+        if (extension != ".svg" && extension != ".obj")
+          throw InputError(output, "a map cannot be written with this extension",
+                           "use .svg or .obj");
+        require_map_output(output, extension, earth.coasts);
+      }
+    });
+    return earth;
+  }
+};
+
+}  // namespace
+
+void add_earth(CommandSet& commands) {
+  const auto self = std::make_shared<EarthCommand>();
+  CLI::App& command = commands.add("earth", "Map the Earth, and compare the areas of regions",
+                                   [self](Context& context) { return self->run(context); });
+  command.add_option("CASE", self->input.file, "A map's case, such as inputs/earth/mercator.toml")
+      ->required();
+  command.add_option("--coasts", self->coasts, "Land or coasts, in longitude and latitude")
+      ->type_name("FILE.geojson");
+  command
+      .add_option("--region", self->regions,
+                  "Features to compare, in place of the case's; give it once for each")
+      ->type_name("PROPERTY=VALUE")
+      ->allow_extra_args(false);
+  command
+      .add_option("-o,--output", self->outputs,
+                  "A picture, OUT.svg, or the mapped globe, OUT.obj; may be given twice")
+      ->allow_extra_args(false);
+  command.add_option("--set", self->input.settings, "Change a key, as in --set grid=1")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+}  // namespace pliant

@@ -1,0 +1,70 @@
+#include "geometry/maps/triangle_map.hpp"
+
+#include <Eigen/LU>
+
+#include <cmath>
+#include <numbers>
+
+#include "geometry/meshing/surface_edges.hpp"
+
+namespace pliant {
+
+Sides TriangleMap::rest(Index triangle) const {
+  const auto [a, b, c] = triangles[triangle];
+  return sides_of({vertices[a], vertices[b], vertices[c]});
+}
+
+Sides TriangleMap::image(Index triangle) const {
+  const auto [i, j, k] = triangles[triangle];
+  const Vec3 &a = images[i], &b = images[j], &c = images[k];
+  if (target == Target::plane) return sides_of(a.head<2>(), b.head<2>(), c.head<2>());
+  Sides sides = sides_of({a, b, c});
+  if (target == Target::sphere && (b - a).cross(c - a).dot(a) < 0) sides.row(1) *= -1;
+  return sides;
+}
+
+// Triangle t has the sides 2t, as it is written, and 2t + 1.
+void orient_charts(TriangleMap& map) {
+  const auto count = static_cast<Index>(map.triangles.size());
+  meshing::Unions charts(count), sides(2 * map.triangles.size());
+  meshing::for_each_edge(meshing::edge_uses(map.triangles), [&](const auto& uses) {
+    if (uses.size() != 2 || !charts.join(uses[0].triangle, uses[1].triangle)) return;
+    const Index one = 2 * uses[0].triangle;
+    const Index other = 2 * uses[1].triangle + (uses[0].rising == uses[1].rising ? 1 : 0);
+    sides.join(one, other);
+    sides.join(one ^ 1, other ^ 1);
+  });
+  map.chart_of = charts.numbered();
+
+  std::vector<double> written(2 * map.triangles.size()), unflipped(written);  // areas
+  for (Index t = 0; t < count; ++t) {
+    const double area = map.rest(t).determinant(), sign = map.image(t).determinant();
+    written[sides.find(2 * t)] += area;
+    if (sign != 0 && map.target != TriangleMap::Target::surface)
+      unflipped[sides.find(2 * t + (sign < 0 ? 1 : 0))] += area;
+  }
+  for (Index t = 0; t < count; ++t) {
+    Index front = sides.find(2 * t), back = sides.find(2 * t + 1);
+    if (std::tie(unflipped[front], written[front], back) <
+        std::tie(unflipped[back], written[back], front)) {
+      std::swap(map.triangles[t][1], map.triangles[t][2]);
+      std::swap(front, back);
+    }
+    if (charts.find(t) != t) continue;
+    ++map.charts;
+    map.mirrored_charts += written[front] < written[back] ? 1 : 0;
+  }
+}
+
+// Van Oosterom and Strackee's formula.
+double sphere_coverage(const TriangleMap& map) {
+  double half = 0;
+  for (const auto& [i, j, k] : map.triangles) {
+    const Vec3 a = map.images[i].normalized(), b = map.images[j].normalized(),
+               c = map.images[k].normalized();
+    half += std::atan2((b - a).cross(c - a).dot(a), 1 + a.dot(b) + b.dot(c) + c.dot(a));
+  }
+  return half / (2 * std::numbers::pi);
+}
+
+}  // namespace pliant
