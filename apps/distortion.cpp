@@ -1,9 +1,10 @@
 #include "analysis/distortion/distortion_views.hpp"
 #include "analysis/distortion/map_file.hpp"
+#include "command_set.hpp"
 #include "io/files.hpp"
 #include "io/vtu_writer.hpp"
-#include "map_command.hpp"
 #include "material/distortion_law.hpp"
+#include "output_name.hpp"
 
 namespace pliant {
 namespace {
@@ -80,7 +81,7 @@ struct DistortionCommand {
   void check_outputs() const {
     for (const auto& [output, extension] :
          {std::pair{stretches, ".vtu"}, {tissot, ".svg"}, {plane, ".svg"}, {checker, ".png"}}) {
-      if (!output.empty()) require_map_output(output, extension, surface);
+      if (!output.empty()) require_output(output, {extension});
     }
     if (!tissot.empty() && !plane.empty() &&
         weakly_canonical(std::filesystem::absolute(tissot)) ==

@@ -1,7 +1,8 @@
 #include "analysis/earth/earth_picture.hpp"
+#include "command_set.hpp"
 #include "io/files.hpp"
 #include "io/surface/surface_file.hpp"
-#include "map_command.hpp"
+#include "output_name.hpp"
 
 namespace pliant {
 namespace {
@@ -91,13 +92,7 @@ struct EarthCommand {
         earth.regions.push_back({"", where, "--region " + where});
     }
     comm.on_root([&] {
-      for (const std::string& output : outputs) {
-        const std::string extension = extension_of(output);
-        if (extension != ".svg" && extension != ".obj")
-          throw InputError(output, "a map cannot be written with this extension",
-                           "use .svg or .obj");
-        require_map_output(output, extension, earth.coasts);
-      }
+      for (const std::string& output : outputs) require_output(output, {".svg", ".obj"});
     });
     return earth;
   }
