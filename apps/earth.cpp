@@ -1,4 +1,5 @@
 #include "analysis/earth/earth_picture.hpp"
+#include "analysis/maps/map_score.hpp"
 #include "command_set.hpp"
 #include "io/files.hpp"
 #include "io/surface/surface_file.hpp"
