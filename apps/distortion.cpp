@@ -44,6 +44,13 @@ struct DistortionCommand {
     if (file.unmapped > 0)
       progress.warn(fmt::format("{}: faces without texture coordinates are left out: {}", surface,
                                 file.unmapped));
+    const double excess = distortion.scale / distortion.equal_area_scale;
+    if (!given && image.empty() && std::abs(std::log2(excess)) > 1) {
+      progress.warn(
+          fmt::format("the worst triangles decide the best scale, which is {:.3g} times that of "
+                      "equal area; try --scale area",
+                      excess));
+    }
     write_views(file.map, distortion);
     Json json = figures(file, distortion);
     json["warnings"] = progress.warnings();

@@ -19,14 +19,14 @@ void write_globe(const std::filesystem::path& path, const EarthMap& map) {
   write_surface(path, map.globe.vertices, faces);
 }
 
-void add_region_figures(const MappedEarth& mapped, Json& json, Progress& progress) {
-  Vec2 first;
+void add_region_figures(const MappedEarth& mapped, Json& json) {
+  Vec2 first = Vec2::Zero();
   for (const EarthRegion& region : mapped.regions) {
     const Vec2 areas(region.area_on_globe(), region.area_on(mapped.map));
     const Vec2 km2 = kEarthRadiusKm * kEarthRadiusKm * areas;
     json["regions"][region.name] = {
         {"features", region.features}, {"globe_km2", km2[0]}, {"map_km2", km2[1]}};
-    if (areas[1] == 0) progress.warn(region.name + " is not on the map; raise max_latitude");
+
     if (&region == mapped.regions.data()) {
       first = areas;
     } else {
@@ -62,7 +62,7 @@ struct EarthCommand {
       json["flipped"] = score.flipped;
       if (mapped.run) json["iterations"] = mapped.run->iterations;
       if (mapped.cuts_on_land) json["cuts_on_land"] = *mapped.cuts_on_land;
-      add_region_figures(mapped, json, context.progress);
+      add_region_figures(mapped, json);
       for (const std::string& output : outputs) {
         if (extension_of(output) == ".obj") write_globe(output, mapped.map);
         if (extension_of(output) == ".svg") write_file(output, earth_svg(earth, mapped));

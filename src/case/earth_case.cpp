@@ -4,6 +4,7 @@
 
 #include "case/section.hpp"
 #include "material/distortion_law.hpp"
+#include "material/recipe.hpp"
 
 namespace pliant {
 namespace {
@@ -53,6 +54,7 @@ EarthCase read_earth_case(const std::string& text, const std::filesystem::path& 
   if (keys.has("max_latitude") && !is_mercator)
     keys.refuse("max_latitude", "this map reaches the poles", "remove `max_latitude`");
 
+  law_entry(earth.energy, keys.place("energy"));  // refuses an unknown one at its place
   earth.law = distortion_law(earth.energy, keys.flag("barrier"));
   if (earth.law.kind.is_small_strain)
     keys.refuse("energy", earth.energy + " is no function of the stretches", "use arap");

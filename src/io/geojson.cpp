@@ -27,8 +27,8 @@ JsonValue parse_geojson(const std::filesystem::path& path) {
   } catch (const JsonValue::exception& error) {
     const std::string_view reason = error.what();
     throw InputError(path, "it is not JSON: " + printable(reason.substr(reason.find(' ') + 1), 200),
-                     fmt::format("GeoJSON is one JSON object in UTF-8; if this is a shapefile, KML "
-                                 "or a sequence of features, {}",
+                     fmt::format("GeoJSON is one JSON object in UTF-8, so mend it; if this is a "
+                                 "shapefile, KML or a sequence of features, {}",
                                  kConvert));
   }
 }
@@ -146,14 +146,11 @@ class GeoJsonReader {
            "\"type\"");
     }
     const double longitude = position[0], latitude = position[1];
-    const std::string_view cure =
-        std::abs(longitude) <= 90 && std::abs(latitude) <= 180
-            ? "GeoJSON has the longitude first; swap the two"
-            : "the coordinates seem to be projected; `ogr2ogr -t_srs EPSG:4326 out.geojson FILE` "
-              "turns them into degrees";
     if (std::abs(longitude) > 540 || std::abs(latitude) > 90.001) {
       fail(fmt::format("[{}, {}] is no longitude and latitude", longitude, latitude),
-           std::string(cure));
+           std::abs(longitude) <= 90 && std::abs(latitude) <= 180
+               ? "GeoJSON has the longitude first; swap the two"
+               : fmt::format("the coordinates seem to be projected; {}", kConvert));
     }
     return {longitude, std::abs(latitude) > 90 - 1e-9 ? std::copysign(90.0, latitude) : latitude};
   }

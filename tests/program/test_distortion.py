@@ -102,6 +102,13 @@ def test_a_fold_is_a_flip_but_a_mirrored_chart_and_broken_faces_are_not(pliant):
     ] == approx(4 / 8)
 
 
+def test_a_crushed_triangle_is_not_left_to_decide_the_scale_unnoticed(pliant):
+    flat, points, quads = square()
+    flat[20] = flat[21] - [0, 1e-5]
+    write_obj(pliant.folder / "m.obj", points, quads, flat)
+    assert "--scale area" in pliant.report("distortion", "m.obj")["warnings"][0]
+
+
 def test_a_second_mesh_is_a_sphere_a_plane_or_a_surface(pliant):
     write_obj(pliant.folder / "small.obj", OCTAHEDRON / 5 + 3, OCTANTS)
     write_obj(pliant.folder / "sphere.obj", OCTAHEDRON * [-1, 1, 1], OCTANTS)

@@ -57,6 +57,13 @@ def test_mercator_has_the_areas_of_its_formula(pliant, land):
     )
 
 
+def test_a_region_is_cut_off_with_the_map_and_a_warning(pliant, land):
+    words = ["--set", "max_latitude=50", "--set", "grid=10", "-o", "map.svg"]
+    report = pliant.report("earth", CASES / "mercator.toml", *land, *words)
+    assert report["regions"]["Greenland"]["map_km2"] == 0
+    assert "Greenland reaches beyond max_latitude" in report["warnings"][0]
+
+
 def test_gall_peters_draws_areas_as_they_are(pliant, land):
     regions = ["--region", "NAME=<east> & co|west", "--region", "name=Greenland"]
     words = ["--set", "center=20", "--set", "grid=10", "-o", "map.svg"]

@@ -94,8 +94,9 @@ Distortion measure_distortion(const TriangleMap& map, const Law& law, MapScale s
     throw InputError(place, "the map has no area that can be measured",
                      "it must spread the faces out" + sizes);
   }
+  distortion.equal_area_scale = std::sqrt(area / image_area);
   distortion.scale =
-      scale.rule == MapScale::Rule::given ? scale.factor : std::sqrt(area / image_area);
+      scale.rule == MapScale::Rule::given ? scale.factor : distortion.equal_area_scale;
   if (scale.rule == MapScale::Rule::least_energy)
     distortion.scale = least_energy_scale(distortion, distortion.scale);
   for (size_t t = 0; t < map.triangles.size(); ++t) {

@@ -18,7 +18,7 @@ struct MapScale {
 // unstretched.
 struct Distortion {
   Law law;
-  double scale = 1;
+  double scale = 1, equal_area_scale = 1;
   std::vector<Vec3> stretches;  // two, descending, of which the second is not positive in a flip
   std::vector<double> areas, energies;
 

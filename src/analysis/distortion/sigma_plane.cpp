@@ -49,13 +49,13 @@ std::string sigma_plane_svg(const Distortion& distortion, const std::string& tit
   plot.cloud_label = "triangles, by area";
   if (beyond > 0) plot.x.label += fmt::format("  (triangles beyond the axes: {})", beyond);
 
-  PlotCurve hyperbola{.label = "areas kept", .colour = 7, .is_dashed = true};
+  PlotCurve& hyperbola =
+      plot.curves.emplace_back(PlotCurve{.label = "areas kept", .colour = 7, .is_dashed = true});
   for (int k = 0; k <= 50; ++k) {
     const double x = std::pow(plot.x.high, k / 50.0);
     hyperbola.points.push_back({x, 1 / x});
   }
-  plot.curves = {{"angles kept", {{plot.x.low, plot.x.low}, {plot.x.high, plot.x.high}}, 7},
-                 hyperbola};
+
   return to_svg(plot);
 }
 

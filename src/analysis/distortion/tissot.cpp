@@ -16,6 +16,7 @@ namespace {
 constexpr int kTissotWidth = 1000, kTissotTop = 42, kTissotFoot = 56, kTissotMargin = 20;
 constexpr int kEllipseSpacing = 30, kSitesPerSpacing = 3;
 constexpr double kLongestSemiAxis = 100;
+constexpr double kLeastEnergySpan = 0.02;  // so that a good map looks good
 constexpr double kLeastFacing = 0.35;  // at a flatter angle, the view distorts more than the map
 constexpr const char* kEllipseStyle =
     R"(fill="white" fill-opacity="0.55" stroke="#222" stroke-width="0.9")";
@@ -92,7 +93,7 @@ class TissotPicture {
     }
     const double most =
         distortion.quantiles(std::array{0.95}, [&](Index t) { return distortion.energies[t]; })[0];
-    energy_span_ = std::max(most - at_rest_, 1e-3);
+    energy_span_ = std::max(most - at_rest_, kLeastEnergySpan);
   }
 
   std::string svg(const std::string& title) const {

@@ -16,6 +16,14 @@ MappedEarth with_coasts(const EarthCase& earth, Progress& progress) {
   GeoJson file = read_geojson(earth.coasts);
   for (const std::string& warning : file.warnings) progress.warn(warning);
   mapped.regions = pick_regions(earth, file.features);
+  const auto leaves_map = [&](const Course& ring) {
+    return std::ranges::any_of(
+        ring, [&](const Place& place) { return std::abs(place.y()) > earth.max_latitude; });
+  };
+  for (const EarthRegion& region : mapped.regions) {
+    if (std::ranges::any_of(region.rings, leaves_map))
+      progress.warn(region.name + " reaches beyond max_latitude; only what is on the map counts");
+  }
   for (Feature& feature : file.features) {
     std::ranges::move(feature.outline.rings, std::back_inserter(mapped.land.rings));
     std::ranges::move(feature.outline.lines, std::back_inserter(mapped.land.lines));
