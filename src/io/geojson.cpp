@@ -100,7 +100,7 @@ class GeoJsonReader {
     if (geometry.is_null()) return;
     const std::string type = type_of(geometry);
     const JsonValue& coordinates = member_of(geometry, "coordinates");
-    Outline& outline = result_.features.back().outline;
+    EarthOutline& outline = result_.features.back().outline;
     if (type == "GeometryCollection") {
       if (depth == kDeepestCollection) fail("its collections nest too deeply", "flatten them");
       for (const JsonValue& part : list_of(member_of(geometry, "geometries"), "geometries"))
@@ -131,14 +131,14 @@ class GeoJsonReader {
   Course read_course(const JsonValue& list) {
     Course course;
     for (const JsonValue& position : list_of(list, "positions")) {
-      const Place place = read_place(position);
+      const LonLat place = read_place(position);
       if (!course.empty() && std::abs(place.y()) < 90) note_step(course.back().x(), place.x());
       course.push_back(place);
     }
     return course;
   }
 
-  Place read_place(const JsonValue& position) const {
+  LonLat read_place(const JsonValue& position) const {
     if (!position.is_array() || position.size() < 2 || !position[0].is_number() ||
         !position[1].is_number()) {
       fail("a position is not [longitude, latitude]",

@@ -9,7 +9,7 @@ namespace pliant {
 
 struct Feature {
   std::vector<std::pair<std::string, std::string>> properties;  // with numbers and flags as text
-  Outline outline;
+  EarthOutline outline;
 };
 
 struct GeoJson {

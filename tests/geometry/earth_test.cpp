@@ -23,7 +23,7 @@ Course degree_box(double west, double east, double south, double north) {
   return {{west, south}, {east, south}, {east, north}, {west, north}, {west, south}};
 }
 
-Course circle_on_globe(const Place& centre, double degrees, int corners = 720) {
+Course circle_on_globe(const LonLat& centre, double degrees, int corners = 720) {
   const Vec3 middle = direction_of(centre);
   const Vec3 first =
       Eigen::AngleAxisd(degrees * kRadiansPerDegree, middle.unitOrthogonal()) * middle;
@@ -36,7 +36,7 @@ Course circle_on_globe(const Place& centre, double degrees, int corners = 720) {
 
 // On a map, or without one on the globe.
 double polygon_area_on(const std::vector<Course>& polygon, const EarthMap* map = nullptr) {
-  Outline outline;
+  EarthOutline outline;
   outline.add_polygon(polygon);
   double area = 0;
   for (const Course& ring : outline.rings) area += map ? map->area_of(ring) : globe_area(ring);
@@ -48,7 +48,7 @@ const CutIcosahedron& icosahedron_of_no_land() {
   return icosahedron;
 }
 
-TEST(Outline, GivesBoxesTheirAreaHoweverTheyAreWritten) {
+TEST(EarthOutline, GivesBoxesTheirAreaHoweverTheyAreWritten) {
   const double box = area_of_degree_box(20, 10, 40);
   const Course with_stops{{170, 10},  {180, 10},  {-180, 10}, {-170, 10},
                           {-170, 40}, {-180, 40}, {180, 40},  {170, 40}};
@@ -65,7 +65,7 @@ TEST(Outline, GivesBoxesTheirAreaHoweverTheyAreWritten) {
               1e-14);
 }
 
-TEST(Outline, ClosesRingsAroundAPole) {
+TEST(EarthOutline, ClosesRingsAroundAPole) {
   const auto parallel = [](double y) { return Course{{-180, y}, {-60, y}, {60, y}, {180, y}}; };
   const double cap = area_of_degree_box(360, 60, 90);
   Course to_the_pole = parallel(-60);
@@ -76,7 +76,7 @@ TEST(Outline, ClosesRingsAroundAPole) {
   EXPECT_NEAR(polygon_area_on({parallel(-20), parallel(60)}), area_of_degree_box(360, -20, 60),
               1e-14);
 
-  Outline outline;
+  EarthOutline outline;
   outline.add_polygon({to_the_pole});
   EXPECT_EQ(outline.lines, std::vector<Course>{parallel(-60)});  // the way to the pole is no coast
 }
@@ -110,7 +110,7 @@ TEST(EarthMap, MercatorStretchesByTheSecantAndStopsShortOfThePoles) {
 }
 
 TEST(EarthMap, CutsALineWhereItLeavesTheMap) {
-  Outline outline;
+  EarthOutline outline;
   outline.add_line({{170, 0}, {-170, 20}});
   const auto pieces = mercator_map({.spacing = 30, .reach = 80}).image_of_line(outline.lines[0]);
   ASSERT_EQ(pieces.size(), 2);
@@ -158,7 +158,7 @@ TEST(IcosahedralMap, AnyTreeOfCutsUnfoldsToADiscWithNoFlipOrOverlap) {
 }
 
 TEST(LandMask, MeasuresTheLandUnderAnArc) {
-  Outline land;
+  EarthOutline land;
   land.add_polygon({degree_box(160, -160, -30, 30), degree_box(170, 175, -5, 5)});
   const LandMask mask(land);
   EXPECT_NEAR(mask.share_of_arc(direction_of({130, 0}), direction_of({-130, 0}), 1000), 0.35,

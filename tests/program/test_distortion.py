@@ -138,8 +138,9 @@ def test_mercator_stretches_by_the_secant_and_its_pictures_stay_small(pliant):
     z = grid["points"][grid["cells"], 2].reshape(-1, 3)
     south, north = (1 / np.sqrt(1 - side**2) for side in (z.min(axis=1), z.max(axis=1)))
     # Between the secants at its two parallels, but for the chords' shortness and shear.
-    assert (grid["cell stretches"].T > 0.99 * np.minimum(south, north)).all()
-    assert (grid["cell stretches"].T < 1.01 * np.maximum(south, north)).all()
+    stretches = grid["cell stretches"]
+    assert (stretches[:, 1] > 0.99 * np.minimum(south, north)).all()
+    assert (stretches[:, 0] < 1.01 * np.maximum(south, north)).all()
     assert len(z) > 50_000
     for name in ("t.svg", "p.svg", "c.png"):
         assert (pliant.folder / name).stat().st_size < 600_000

@@ -18,7 +18,7 @@ MappedEarth with_coasts(const EarthCase& earth, Progress& progress) {
   mapped.regions = pick_regions(earth, file.features);
   const auto leaves_map = [&](const Course& ring) {
     return std::ranges::any_of(
-        ring, [&](const Place& place) { return std::abs(place.y()) > earth.max_latitude; });
+        ring, [&](const LonLat& place) { return std::abs(place.y()) > earth.max_latitude; });
   };
   for (const EarthRegion& region : mapped.regions) {
     if (std::ranges::any_of(region.rings, leaves_map))

@@ -11,7 +11,7 @@ namespace pliant {
 // A map with what it shows. All but `run` is on the root alone.
 struct MappedEarth {
   EarthMap map;
-  Outline land;
+  EarthOutline land;
   std::vector<EarthRegion> regions;
   std::optional<double> cuts_on_land;  // of an icosahedral map with coasts, as a share
   std::optional<MapRun> run;           // of a relaxed map

@@ -89,18 +89,18 @@ class EarthPage {
 std::vector<Course> parallels_and_meridians() {
   std::vector<Course> lines;
   for (int degrees = -180; degrees < 180; degrees += 30) {
-    lines.push_back({Place(degrees, -90), Place(degrees, 90)});
-    if (std::abs(degrees) < 90) lines.push_back({Place(-180, degrees), Place(180, degrees)});
+    lines.push_back({LonLat(degrees, -90), LonLat(degrees, 90)});
+    if (std::abs(degrees) < 90) lines.push_back({LonLat(-180, degrees), LonLat(180, degrees)});
   }
   return lines;
 }
 
 // Of one size on the globe, and small enough not to meet.
-Outline tissot_circles(double spacing, double centre) {
+EarthOutline tissot_circles(double spacing, double centre) {
   constexpr int kCorners = 48;
   const double radius = 0.13 * spacing * kRadiansPerDegree;
   const auto rows = static_cast<int>(70 / spacing), columns = static_cast<int>(360 / spacing);
-  Outline circles;
+  EarthOutline circles;
   for (int row = -rows; row <= rows; ++row) {
     for (int column = 0; column < columns; ++column) {
       const Vec3 middle =
@@ -164,7 +164,7 @@ std::string earth_svg(const EarthCase& earth, const MappedEarth& mapped) {
   body += svg_path(page.lines(parallels_and_meridians()), stroke("#a9bfd0", 0.6));
   body += svg_path(page.lines(mapped.land.lines), R"(id="coasts" )" + stroke("#6b6552", 0.5));
   if (earth.tissot > 0) {
-    const Outline circles = tissot_circles(earth.tissot, earth.center);
+    const EarthOutline circles = tissot_circles(earth.tissot, earth.center);
     body += svg_path(page.rings(circles.rings), R"(id="tissot" fill="#b5005b" opacity="0.25")");
     body += svg_path(page.lines(circles.lines), stroke("#b5005b", 0.6));
   }

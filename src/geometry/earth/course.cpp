@@ -9,19 +9,19 @@ namespace {
 constexpr double kLongestStep = 0.25;
 constexpr double kMeridianSlack = 0.011;  // some files stop at ±179.99°
 
-bool is_pole(const Place& place) { return std::abs(place.y()) == 90; }
-bool runs_along_pole(const Place& a, const Place& b) { return is_pole(a) && a.y() == b.y(); }
+bool is_pole(const LonLat& place) { return std::abs(place.y()) == 90; }
+bool runs_along_pole(const LonLat& a, const LonLat& b) { return is_pole(a) && a.y() == b.y(); }
 
 // Such edges only close a polygon that was cut to fit a rectangle.
-bool is_on_rectangle(const Place& a, const Place& b) {
-  const auto is_on_side = [](const Place& p) {
+bool is_on_rectangle(const LonLat& a, const LonLat& b) {
+  const auto is_on_side = [](const LonLat& p) {
     return std::abs(std::remainder(p.x() - 180, 360)) < 1e-6;
   };
   return runs_along_pole(a, b) || (is_on_side(a) && is_on_side(b) && std::abs(a.x() - b.x()) < 180);
 }
 
 // ∫ sin(latitude) d(longitude)
-double sine_integral(const Place& a, const Place& b) {
+double sine_integral(const LonLat& a, const LonLat& b) {
   const Vec2 span = kRadiansPerDegree * (b - a);
   const double half = span.y() / 2;
   return span.x() * std::sin(kRadiansPerDegree * a.y() + half) *
@@ -32,7 +32,7 @@ double sine_integral(const Place& a, const Place& b) {
 // course comes along the meridian and goes back along it, which beside a jump would be pointless.
 bool is_jump(const Course& course, size_t edge, bool is_ring) {
   const size_t size = course.size();
-  const auto at = [&](int k) -> const Place& { return course[(edge + size + k) % size]; };
+  const auto at = [&](int k) -> const LonLat& { return course[(edge + size + k) % size]; };
   const double step = std::abs(at(1).x() - at(0).x());
   if (step < kLeastJump || runs_along_pole(at(0), at(1))) return false;
   if (std::abs(step - 360) > 2 * kMeridianSlack) return true;
@@ -50,7 +50,7 @@ Course without_jumps(Course course, bool is_ring) {
   Course joined{course[0]};
   double shift = 0;
   for (size_t edge = 0; edge < course.size() - (is_ring ? 0 : 1); ++edge) {
-    const Place& to = course[(edge + 1) % course.size()];
+    const LonLat& to = course[(edge + 1) % course.size()];
     if (is_jump(course, edge, is_ring))
       shift -= 360 * std::round((to.x() - course[edge].x()) / 360);
     joined.emplace_back(to.x() + shift, to.y());
@@ -87,15 +87,15 @@ void add_borders(const Course& ring, std::vector<Course>& lines) {
 
 }  // namespace
 
-Vec3 direction_of(const Place& place) {
+Vec3 direction_of(const LonLat& place) {
   const Vec2 angles = kRadiansPerDegree * place;
   const double radius = is_pole(place) ? 0 : std::cos(angles.y());
   return {radius * std::cos(angles.x()), radius * std::sin(angles.x()), std::sin(angles.y())};
 }
 
-Place place_toward(const Vec3& direction) {
-  return Place(std::atan2(direction.y(), direction.x()),
-               std::atan2(direction.z(), direction.head<2>().norm())) /
+LonLat place_toward(const Vec3& direction) {
+  return LonLat(std::atan2(direction.y(), direction.x()),
+                std::atan2(direction.z(), direction.head<2>().norm())) /
          kRadiansPerDegree;
 }
 
@@ -118,12 +118,12 @@ Course in_short_steps(const Course& course, bool is_ring) {
   return fine;
 }
 
-void Outline::add_line(Course line) {
+void EarthOutline::add_line(Course line) {
   line = without_jumps(std::move(line), false);
   if (!line.empty()) lines.push_back(std::move(line));
 }
 
-void Outline::add_polygon(std::vector<Course> polygon) {
+void EarthOutline::add_polygon(std::vector<Course> polygon) {
   for (Course& ring : polygon) ring = without_jumps(std::move(ring), true);
   if (polygon.empty() || polygon[0].empty()) return;
   std::erase_if(polygon, [](const Course& ring) { return ring.empty(); });
@@ -133,7 +133,7 @@ void Outline::add_polygon(std::vector<Course> polygon) {
     add_borders(ring, lines);
     if (circles_a_pole(ring)) {
       const double pole = is_polar ? outer_pole : enclosed_pole({ring});
-      ring.insert(ring.end(), {Place(ring.back().x(), pole), Place(ring.front().x(), pole)});
+      ring.insert(ring.end(), {LonLat(ring.back().x(), pole), LonLat(ring.front().x(), pole)});
     }
     if ((globe_area(ring) > 0) != std::exchange(is_outer, false)) std::ranges::reverse(ring);
     rings.push_back(std::move(ring));

@@ -33,11 +33,11 @@ std::vector<Course> within_window(const Course& course, bool is_ring,
   if (box.max().y() < window.min().y() || box.min().y() > window.max().y()) return pieces;
   const auto first = static_cast<int>(std::ceil((window.min().x() - box.max().x()) / 360));
   for (int turns = first; box.min().x() + 360 * turns <= window.max().x(); ++turns) {
-    for (Place& place : pieces.emplace_back(course)) place.x() += 360 * turns;
+    for (LonLat& place : pieces.emplace_back(course)) place.x() += 360 * turns;
   }
   for (int axis = 0; axis < 2; ++axis) {
-    clip_courses(pieces, is_ring, [&](const Place& p) { return p[axis] - window.min()[axis]; });
-    clip_courses(pieces, is_ring, [&](const Place& p) { return window.max()[axis] - p[axis]; });
+    clip_courses(pieces, is_ring, [&](const LonLat& p) { return p[axis] - window.min()[axis]; });
+    clip_courses(pieces, is_ring, [&](const LonLat& p) { return window.max()[axis] - p[axis]; });
   }
   return pieces;
 }
@@ -45,7 +45,7 @@ std::vector<Course> within_window(const Course& course, bool is_ring,
 std::vector<Course> within_walls(const Course& course, bool is_ring, std::span<const Vec3> walls) {
   if (walls.empty()) return {course};
   std::vector<std::vector<Vec3>> arcs(1);
-  for (const Place& place : course) arcs[0].push_back(direction_of(place));
+  for (const LonLat& place : course) arcs[0].push_back(direction_of(place));
   for (const Vec3& wall : walls)
     clip_courses(arcs, is_ring, [&](const Vec3& p) { return wall.dot(p); });
   std::vector<Course> pieces(arcs.size());
@@ -58,7 +58,7 @@ std::vector<Course> within_walls(const Course& course, bool is_ring, std::span<c
 std::vector<EarthMap::Path> image_on_panels(std::span<const MapPanel> panels, const Course& course,
                                             bool is_ring) {
   Eigen::AlignedBox2d box;
-  for (const Place& place : course) box.extend(place);
+  for (const LonLat& place : course) box.extend(place);
   std::vector<EarthMap::Path> paths;
   for (const MapPanel& panel : panels) {
     for (const Course& seen : within_window(course, is_ring, box, panel.window)) {

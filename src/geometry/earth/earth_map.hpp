@@ -10,7 +10,7 @@ namespace pliant {
 struct MapPanel {
   Eigen::AlignedBox2d window;  // of places
   std::vector<Vec3> walls;     // inward normals of great circles, for a window within a hemisphere
-  std::function<Vec2(const Place&)> project;
+  std::function<Vec2(const LonLat&)> project;
 };
 
 // A flat map of the unit sphere, as a mesh and as a function.

@@ -10,15 +10,15 @@ namespace {
 class GraticuleNodes {
  public:
   GraticuleNodes(const Graticule& graticule, bool has_point_poles)
-      : window_(Place(graticule.centre - 180, -graticule.reach),
-                Place(graticule.centre + 180, graticule.reach)),
+      : window_(LonLat(graticule.centre - 180, -graticule.reach),
+                LonLat(graticule.centre + 180, graticule.reach)),
         columns_(static_cast<int>(std::lround(360 / graticule.spacing))),
         rows_(std::max(2, static_cast<int>(std::lround(2 * graticule.reach / graticule.spacing)))),
         has_point_poles_(has_point_poles && graticule.reach == 90) {}
 
   // `formula` takes radians from the centre and from the equator.
   EarthMap map(const std::function<Vec2(double, double)>& formula) const {
-    const auto project = [formula, centre = window_.center().x()](const Place& place) {
+    const auto project = [formula, centre = window_.center().x()](const LonLat& place) {
       return formula(kRadiansPerDegree * (place.x() - centre), kRadiansPerDegree * place.y());
     };
     EarthMap earth{.panels = {{.window = window_, .project = project}}};
@@ -26,7 +26,7 @@ class GraticuleNodes {
       for (int column = 0; column <= columns_; ++column) {
         if (vertex(column, row) < std::ssize(earth.points)) continue;
         const Vec2 share(static_cast<double>(column) / columns_, static_cast<double>(row) / rows_);
-        const Place place = window_.min() + share.cwiseProduct(window_.sizes());
+        const LonLat place = window_.min() + share.cwiseProduct(window_.sizes());
         earth.globe.vertices.push_back(direction_of(place));
         earth.points.push_back(project(place));
       }
@@ -42,7 +42,7 @@ class GraticuleNodes {
   }
 
   // Bilinear, which also serves the cells that are triangles at a pole.
-  Vec2 interpolate(std::span<const Vec2> points, const Place& place) const {
+  Vec2 interpolate(std::span<const Vec2> points, const LonLat& place) const {
     const Vec2 at =
         (place - window_.min()).cwiseQuotient(window_.sizes()).cwiseProduct(Vec2(columns_, rows_));
     const int column = std::clamp(static_cast<int>(at.x()), 0, columns_ - 1);
@@ -105,7 +105,7 @@ EarthMap relaxed_map(const Graticule& graticule, std::vector<Vec2> points) {
   align_with(points, map.points);
   map.points = points;
   map.panels[0].project = [nodes = GraticuleNodes(graticule, true), moved = std::move(points)](
-                              const Place& place) { return nodes.interpolate(moved, place); };
+                              const LonLat& place) { return nodes.interpolate(moved, place); };
   return map;
 }
 

@@ -67,12 +67,12 @@ std::vector<MapPanel> face_panels(const EarthMap& net) {
     Eigen::Matrix<double, 2, 3> flat;
     flat << net.points[a], net.points[b], net.points[c];
     const Mat3 to_weights = corners.inverse();
-    const auto project = [flat, to_weights](const Place& place) -> Vec2 {
+    const auto project = [flat, to_weights](const LonLat& place) -> Vec2 {
       const Vec3 weights = to_weights * direction_of(place);
       return flat * weights / weights.sum();
     };
     for (int octant = 0; octant < 8; ++octant) {
-      const Place corner = 90 * Eigen::Vector2i(octant % 4 - 2, octant / 4 - 1).cast<double>();
+      const LonLat corner = 90 * Eigen::Vector2i(octant % 4 - 2, octant / 4 - 1).cast<double>();
       const Vec3 signs = direction_of(corner + Vec2(45, 45)).cwiseSign();
       if ((signs.asDiagonal() * corners).rowwise().maxCoeff().minCoeff() <= 0) continue;
       panels.push_back({{corner, corner + Vec2(90, 90)},

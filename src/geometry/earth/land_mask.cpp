@@ -9,7 +9,7 @@ namespace {
 constexpr int kCellsPerDegree = 4;
 constexpr int kMaskColumns = 360 * kCellsPerDegree, kMaskRows = 180 * kCellsPerDegree;
 
-Vec2 in_mask_cells(const Place& place) { return kCellsPerDegree * (place + Vec2(0, 90)); }
+Vec2 in_mask_cells(const LonLat& place) { return kCellsPerDegree * (place + Vec2(0, 90)); }
 
 // Columns wrap around, and each is stored from the south.
 size_t mask_cell(double x, double y) {
@@ -21,7 +21,7 @@ size_t mask_cell(double x, double y) {
 std::vector<int> rings_entered(std::span<const Course> rings) {
   std::vector<int> entered(kMaskColumns * kMaskRows);
   for (const Course& ring : rings) {
-    for (Vec2 from = in_mask_cells(ring.back()); const Place& place : ring) {
+    for (Vec2 from = in_mask_cells(ring.back()); const LonLat& place : ring) {
       const Vec2 to = in_mask_cells(place);
       const double west = std::min(from.x(), to.x()), east = std::max(from.x(), to.x());
       for (auto column = std::lround(std::ceil(west - 0.5)); column < east - 0.5; ++column) {
@@ -36,13 +36,13 @@ std::vector<int> rings_entered(std::span<const Course> rings) {
 
 }  // namespace
 
-LandMask::LandMask(const Outline& land) {
+LandMask::LandMask(const EarthOutline& land) {
   for (int depth = 0; const int entered : rings_entered(land.rings)) {
     depth = (is_land_.size() % kMaskRows == 0 ? 0 : depth) + entered;
     is_land_.push_back(depth > 0);
   }
   for (const Course& line : land.lines) {
-    for (const Place& place : in_short_steps(line, false)) {
+    for (const LonLat& place : in_short_steps(line, false)) {
       const Vec2 at = in_mask_cells(place);
       is_land_[mask_cell(at.x(), at.y())] = true;
     }

@@ -8,7 +8,7 @@ namespace pliant {
 // so that small islands do, and coasts that come without polygons.
 class LandMask {
  public:
-  explicit LandMask(const Outline& land);
+  explicit LandMask(const EarthOutline& land);
 
   // The share of the arc between two directions that is on land, from so many samples.
   double share_of_arc(const Vec3& from, const Vec3& to, int samples) const;
