@@ -30,7 +30,7 @@ void add_region_figures(const MappedEarth& mapped, Json& json) {
     if (&region == mapped.regions.data()) {
       first = areas;
     } else {
-      json["ratios"][mapped.regions[0].name + " : " + region.name] = {
+      json["ratios"][fmt::format("{} : {}", mapped.regions[0].name, region.name)] = {
           {"globe", first[0] / areas[0]}, {"map", first[1] / areas[1]}};
     }
   }

@@ -24,13 +24,16 @@ std::string as_collection(const std::string& features) {
 
 TEST(GeoJson, FindsAnOctantInEveryWrapping) {
   const std::string point = R"({"type":"Point","coordinates":[1,2]})";
-  for (const std::string& text : std::vector<std::string>{
-           kOctantPolygon, "\xEF\xBB\xBF" + kOctantPolygon + "\r\n", as_feature(kOctantPolygon),
-           as_collection(as_feature("null") + "," + as_feature(point) + "," +
-                         as_feature(kOctantPolygon)),
-           R"({"type":"MultiPolygon","coordinates":[[],[[]],[)" + kOctantRing + "]]}",
-           R"({"type":"GeometryCollection","geometries":[)" + point + "," + kOctantPolygon + "]}",
-           R"({"coordinates":[[[0,90.0000001,5],[90,90,5],[90,0,5],[0,0,5]]],"type":"Polygon"})"}) {
+  const std::vector<std::string> files{
+      kOctantPolygon,
+      "\xEF\xBB\xBF" + kOctantPolygon + "\r\n",
+      as_feature(kOctantPolygon),
+      as_collection(as_feature("null") + "," + as_feature(point) + "," +
+                    as_feature(kOctantPolygon)),
+      R"({"type":"MultiPolygon","coordinates":[[],[[]],[)" + kOctantRing + "]]}",
+      R"({"type":"GeometryCollection","geometries":[)" + point + "," + kOctantPolygon + "]}",
+      R"({"coordinates":[[[0,90.0000001,5],[90,90,5],[90,0,5],[0,0,5]]],"type":"Polygon"})"};
+  for (const std::string& text : files) {
     double area = 0;
     for (const Feature& feature : geojson_from(text).features) {
       for (const Course& ring : feature.outline.rings) area += globe_area(ring);
@@ -65,27 +68,27 @@ TEST(GeoJson, RefusesTheRestAndSaysWhy) {
   };
   std::string nested = kOctantPolygon;
   for (int k = 0; k < 20; ++k)
-    nested = R"({"type":"GeometryCollection","geometries":[)" + nested + "]}";
-  for (const auto& [text, reason] : std::vector<std::pair<std::string, std::string>>{
-           {R"({"type":"Topology","objects":{},"arcs":[]})", "TopoJSON"},
-           {line("[261845.7,6250564.3],[0,0]"), "projected"},
-           {line("[35.7,139.7],[0,0]"), "longitude first"},
-           {line(R"(["1","2"],[0,0])"), "without quotes"},
-           {line("[1e999,2],[0,0]"), "not JSON"},
-           {as_collection(as_feature("null") + "," + as_feature(line("[1],[0,0]"))),
-            "feature 2: a position"},
-           {R"({"type":"MultiPolygon","coordinates":[)" + kOctantRing + "]}", "nesting"},
-           {R"({"type":"Circle"})", "'Circle' is no type"},
-           {R"({"features":[{"attributes":{}}]})", "not GeoJSON"},
-           {"[1, 2]", "not GeoJSON"},
-           {as_collection(""), "no polygon and no line"},
-           {"{\n" + kOctantPolygon, "line 2"},
-           {"", "not JSON"},
-           {"\xFF\xFE{", "UTF-16"},
-           {nested, "too deeply"}}) {
-    const std::string& file = text;
-    EXPECT_THAT(test::refusal([&] { geojson_from(file); }), testing::HasSubstr(reason));
-  }
+    nested.insert(0, R"({"type":"GeometryCollection","geometries":[)").append("]}");
+  const std::vector<std::pair<std::string, std::string>> refusals{
+      {R"({"type":"Topology","objects":{},"arcs":[]})", "TopoJSON"},
+      {line("[261845.7,6250564.3],[0,0]"), "projected"},
+      {line("[35.7,139.7],[0,0]"), "longitude first"},
+      {line(R"(["1","2"],[0,0])"), "without quotes"},
+      {line("[1e999,2],[0,0]"), "not JSON"},
+      {as_collection(as_feature("null") + "," + as_feature(line("[1],[0,0]"))),
+       "feature 2: a position"},
+      {R"({"type":"MultiPolygon","coordinates":[)" + kOctantRing + "]}", "nesting"},
+      {R"({"type":"Circle"})", "'Circle' is no type"},
+      {R"({"features":[{"attributes":{}}]})", "not GeoJSON"},
+      {"[1, 2]", "not GeoJSON"},
+      {as_collection(""), "no polygon and no line"},
+      {"{\n" + kOctantPolygon, "line 2"},
+      {"", "not JSON"},
+      {"\xFF\xFE{", "UTF-16"},
+      {nested, "too deeply"}};
+  for (const auto& entry : refusals)
+    EXPECT_THAT(test::refusal([&] { geojson_from(entry.first); }),
+                testing::HasSubstr(entry.second));
 }
 
 }  // namespace
