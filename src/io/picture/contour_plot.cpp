@@ -39,7 +39,7 @@ class ContourGrid {
       const double share = std::pow((k + 0.7) / kLevels, 2);
       const double level = sorted[static_cast<size_t>(share * sorted.size())];
       const double gap = level - (levels.empty() ? sorted.front() : levels.back());
-      if (gap <= 1e-9 * std::abs(level)) continue;
+      if (gap <= 1e-9 * std::abs(level) + 1e-20 * std::abs(sorted[sorted.size() / 2])) continue;
       const double unit = std::pow(10, std::floor(std::log10(gap / 2)));
       levels.push_back(unit * std::round(level / unit) + 0.0);  // never −0
     }
