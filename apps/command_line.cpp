@@ -33,6 +33,7 @@ class Parser {
     add_flatten(commands_);
     add_distortion(commands_);
     add_earth(commands_);
+    add_material(commands_);
   }
 
   Invocation parse(std::vector<std::string> words) {

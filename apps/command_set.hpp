@@ -35,5 +35,6 @@ class CommandSet {
 void add_flatten(CommandSet& commands);
 void add_distortion(CommandSet& commands);
 void add_earth(CommandSet& commands);
+void add_material(CommandSet& commands);
 
 }  // namespace pliant
