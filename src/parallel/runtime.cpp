@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <slepcsys.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <cstdio>
 
@@ -42,7 +43,15 @@ void start_fast_on_one_machine() {
   const char* local_ranks = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
   const bool is_alone =
       ranks == nullptr && std::getenv("PMIX_RANK") == nullptr && std::getenv("PMI_RANK") == nullptr;
-  if (is_alone) setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  if (is_alone) {
+    setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+    // Isolated processes would share one scratch folder, which the first to end removes.
+    const char* temporary = std::getenv("TMPDIR");
+    const std::string scratch =
+        std::string(temporary != nullptr && *temporary != 0 ? temporary : "/tmp") + "/pliant." +
+        std::to_string(getuid()) + '.' + std::to_string(getpid());
+    setenv("OMPI_MCA_orte_top_session_dir", scratch.c_str(), 0);
+  }
   if (is_alone ||
       (ranks != nullptr && local_ranks != nullptr && std::string_view(ranks) == local_ranks)) {
     setenv("OMPI_MCA_pml", "ob1", 0);
