@@ -1,9 +1,9 @@
 #include "analysis/distortion/distortion_views.hpp"
 #include "analysis/distortion/map_file.hpp"
+#include "case/map_law.hpp"
 #include "command_set.hpp"
 #include "io/files.hpp"
 #include "io/vtu_writer.hpp"
-#include "material/distortion_law.hpp"
 #include "output_name.hpp"
 
 namespace pliant {
@@ -60,10 +60,7 @@ struct DistortionCommand {
   Law chosen_law() const {
     if (std::isnan(alpha + view.azimuth_degrees + view.elevation_degrees))
       throw InputError("pliant distortion", "nan is no number", "give one");
-    Law law = distortion_law(energy, has_barrier, alpha);
-    if (!law.kind.is_small_strain) return law;
-    throw InputError("--energy", energy + " is no function of the stretches",
-                     "use corotated or arap");
+    return map_law(energy, has_barrier, alpha);
   }
 
   std::optional<MapScale> given_scale() const {

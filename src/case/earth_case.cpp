@@ -56,8 +56,6 @@ EarthCase read_earth_case(const std::string& text, const std::filesystem::path& 
 
   law_entry(earth.energy, keys.place("energy"));  // refuses an unknown one at its place
   earth.law = distortion_law(earth.energy, keys.flag("barrier"));
-  if (earth.law.kind.is_small_strain)
-    keys.refuse("energy", earth.energy + " is no function of the stretches", "use arap");
   earth.grid = degrees_within(keys, "grid", 0.5, 30);
   if (keys.has("center")) earth.center = degrees_within(keys, "center", -180, 180);
   earth.max_latitude = keys.has("max_latitude") ? degrees_within(keys, "max_latitude", 10, 89.9)
