@@ -31,6 +31,7 @@ class Parser {
     add_shape_commands();
     add_result_commands();
     add_flatten(commands_);
+    add_sphere(commands_);
   }
 
   Invocation parse(std::vector<std::string> words) {

@@ -33,5 +33,6 @@ class CommandSet {
 };
 
 void add_flatten(CommandSet& commands);
+void add_sphere(CommandSet& commands);
 
 }  // namespace pliant

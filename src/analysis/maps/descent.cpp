@@ -9,6 +9,22 @@
 namespace pliant {
 namespace {
 
+// The elastic term, with what a curved space adds to its Hessian.
+class MapDistortion : public Elastic {
+ public:
+  MapDistortion(TriangleSpace& space, const Law& law)
+      : Elastic(space, std::array{Material{law, 0}}, fastest_stages(space.image_dimension())),
+        map_(space) {}
+
+  void add_hessian(ConstVectorView x, Hessian kind) const override {
+    Elastic::add_hessian(x, kind);
+    map_.add_curvature(*this, x, kind);
+  }
+
+ private:
+  TriangleSpace& map_;
+};
+
 // Moving or turning a whole map costs nothing, so its Hessian is singular. A small multiple of the
 // diagonal mends that. It adds no energy, and so leaves the minimum where it is.
 class DiagonalShift : public Term {
@@ -45,8 +61,7 @@ void Descent::show_progress(double energy, double promise) {
 
 bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge* barrier) {
   const Comm& comm = space.block().comm();
-  const std::array materials{Material{stage.law, 0}};
-  Elastic distortion(space, materials, fastest_stages(space.image_dimension()));
+  MapDistortion distortion(space, stage.law);
   DiagonalShift shift(space);
   Timings timings;
   Problem problem(comm, timings);

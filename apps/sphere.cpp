@@ -1,0 +1,81 @@
+#include "analysis/maps/round_surface.hpp"
+#include "analysis/maps/sphere_picture.hpp"
+#include "io/files.hpp"
+#include "io/surface/surface_file.hpp"
+#include "io/surface/textured_obj.hpp"
+#include "map_command.hpp"
+
+namespace pliant {
+namespace {
+
+struct SphereCommand : MapCommand {
+  bool fills_holes = false;
+  std::string up_name = "z";
+
+  Json run(Context& context) {
+    const Surface surface = begin(context);
+    context.comm.on_root([&] { require_inputs_spared(); });
+    const auto find_map = [&](const MapSettings& chosen) {
+      return round_surface(context.comm, surface, input, chosen,
+                           fills_holes ? Holes::fill : Holes::refuse);
+    };
+    const Stopwatch clock;
+    RoundSurface round = find_map(settings);
+    Json json = report(context, round.score, round.run, clock.seconds());
+    json["pieces"] = round.pieces;
+    json["covered_area"] = round.covered_area;
+    if (const size_t copies = round.points.size() - surface.vertices.size(); copies > 0) {
+      context.progress.warn(fmt::format(
+          "{}: the surface touches itself in a vertex, so the map has {} more, at its end", input,
+          copies));
+    }
+    context.comm.on_root([&] { write(std::move(round)); });
+    race(context, [&](const MapSettings& chosen) { return find_map(chosen).run; });
+    return json;
+  }
+
+  Vec3 up() const { return (up_name[0] == '-' ? -1 : 1) * Vec3::Unit(up_name.back() - 'x'); }
+
+  std::filesystem::path beside_output(const char* ending) const {
+    return std::filesystem::path(output).replace_extension(ending);
+  }
+
+  void require_inputs_spared() const {
+    if (texture.empty()) return;
+    require_distinct(beside_output(".surface.obj"), input);
+    require_distinct(beside_output(".surface.png"), texture);
+  }
+
+  void write(RoundSurface round) const {
+    const Mat3 turn = turn_to_north(up());
+    for (Vec3& point : round.points) point = turn * point;
+    if (texture.empty()) return write_surface(output, round.points, round.faces);
+    wrap_around_sphere(round.faces, round.points);
+    write_textured_obj(output, round.points, round.faces, texture, Wrapping::spherical);
+    write_textured_obj(beside_output(".surface.obj"), round.vertices, round.faces, texture,
+                       Wrapping::spherical);
+    const TexturedSurface painted{.texture = {texture, Wrapping::spherical},
+                                  .points = round.vertices,
+                                  .triangles = round.triangles,
+                                  .directions = round.points};
+    write_png(beside_output(".surface.png"), picture_of_sphere_map(painted, up()));
+  }
+};
+
+}  // namespace
+
+void add_sphere(CommandSet& commands) {
+  const auto sphere = std::make_shared<SphereCommand>();
+  CLI::App& command =
+      commands.add("sphere", "Map a closed surface onto the unit sphere, one to one",
+                   [sphere](Context& context) { return sphere->run(context); });
+  sphere->declare(command);
+  command.add_flag("--fill-holes", sphere->fills_holes,
+                   "Map an open surface, and leave room for its holes");
+  command
+      .add_option("--up", sphere->up_name,
+                  "The axis that points to the north pole, as in --up=y; by default z")
+      ->check(CLI::IsMember({"x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z"}));
+}
+
+}  // namespace pliant

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "analysis/maps/map_score.hpp"
+#include "analysis/maps/map_settings.hpp"
+#include "parallel/comm.hpp"
+
+namespace pliant {
+
+struct SphereMap {
+  std::vector<Vec3> points;  // on the root: one on the unit sphere for each vertex
+  MapScore score;            // on the root, with the sheet at the sphere's area
+  MapRun run;                // of the whole sheet, after the start
+};
+
+// Collective; only the root's sheet is read. It is connected, closed and of genus 0, with at most
+// one edge between two vertices. The map is turned to face the way that the sheet does. Throws a
+// ConvergenceError if there is no start.
+SphereMap map_to_sphere(const Comm& comm, const Sheet& sheet, const MapSettings& settings);
+
+}  // namespace pliant

@@ -1,0 +1,40 @@
+#include "geometry/maps/cone.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/maps/knob.hpp"
+
+namespace pliant {
+
+double spherical_area(const Vec3& a, const Vec3& b, const Vec3& c) {
+  return 2 * std::atan2(a.dot((b - a).cross(c - a)), 1 + a.dot(b) + b.dot(c) + c.dot(a));
+}
+
+// Adds one amount to the squares of all three sides.
+Sides thickened(const Sides& sides, double share) {
+  Eigen::Matrix2d gram = sides.transpose() * sides;
+  const double gain = share * share * gram.trace() + 1e-20;
+  gram += gain * Eigen::Matrix2d{{1, 0.5}, {0.5, 1}};
+  const double base = std::sqrt(gram(0, 0)), along = gram(0, 1) / base;
+  return Sides{{base, along}, {0, std::sqrt(gram(1, 1) - along * along)}};
+}
+
+// Möbius maps keep angles too, and on a mesh the best of them may crowd everything into one spot.
+// So a trace of the scale is left to be felt, which vanishes as the triangles get smaller.
+Zoom Zoom::for_triangles(size_t count) {
+  Zoom zoom;
+  zoom.power_ = 1 - std::min(0.5, knob("TRACE_OF_SCALE", 4) / std::sqrt(count));
+  return zoom;
+}
+
+// A limb would shrink exponentially along its length, soon past the digits of a double.
+Zoom::Factor Zoom::at(double mean_square) const {
+  if (power_ == 0) return {1, 0, 0};
+  static const double kLeastScale = knob("FLOOR", 1e-3);
+  const double base = mean_square + kLeastScale * kLeastScale, exponent = -power_ / 2;
+  const double value = std::pow(base, exponent), first = exponent * value / base;
+  return {value, first, (exponent - 1) * first / base};
+}
+
+}  // namespace pliant

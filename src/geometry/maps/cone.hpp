@@ -1,0 +1,44 @@
+#pragma once
+
+#include <numbers>
+
+#include "geometry/maps/stretches.hpp"
+
+// A triangle on the sphere is judged by its cone to the centre. At rest the apex lies one unit
+// under the centroid. So det F has the sign of det(a, b, c).
+namespace pliant {
+
+inline constexpr double kSphereArea = 4 * std::numbers::pi;
+
+// The columns are the sides from corner a, and the way from the apex to the centroid.
+inline Mat3 cone_of(const Vec3& a, const Vec3& b, const Vec3& c) {
+  Mat3 cone;
+  cone << b - a, c - a, (a + b + c) / 3;
+  return cone;
+}
+
+// Of the spherical triangle between three points of the unit sphere. Negative if it is flipped.
+double spherical_area(const Vec3& a, const Vec3& b, const Vec3& c);
+
+// The same triangle, but with heights of at least about this share of its longest side.
+Sides thickened(const Sides& sides, double share);
+
+// A cone's depth is 1 however small its triangle gets, so even a law that ignores scale would feel
+// the triangle shrink. For such a law, each triangle is zoomed back to nearly its size at rest.
+class Zoom {
+ public:
+  struct Factor {
+    double value, first, second;  // and its derivatives
+  };
+
+  Zoom() = default;  // none
+  static Zoom for_triangles(size_t count);
+
+  // `mean_square` is (σ1² + σ2²)/2 of the triangle.
+  Factor at(double mean_square) const;
+
+ private:
+  double power_ = 0;
+};
+
+}  // namespace pliant

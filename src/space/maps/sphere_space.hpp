@@ -1,0 +1,67 @@
+#pragma once
+
+#include "geometry/maps/cone.hpp"
+#include "space/maps/triangle_space.hpp"
+
+namespace pliant {
+
+// A map to the unit sphere, whose F is that of each triangle's cone. A vertex moves in the tangent
+// plane at its origin, and is seen from the centre. `renew` makes that place its new origin.
+// Hessians hold at x = 0.
+class SphereSpace : public TriangleSpace {
+ public:
+  // Collective. Only the root's arguments are read. The sheet has the sphere's area, and its
+  // triangles are `thickened` by a `thickness` above 0.
+  SphereSpace(const Comm& comm, const Sheet& sheet, std::span<const Vec3> origins, Zoom zoom = {},
+              double thickness = 0);
+
+  // Collective. The origins, on the root.
+  std::vector<Vec3> origins() const;
+  // Collective. Holds three unknowns, so that the whole map cannot turn.
+  void pin_rotation();
+
+  int image_dimension() const override { return 3; }
+  bool renew(VectorView x) override;
+  void get_slopes(Index patch, ConstVectorView x, Slopes* slopes) override;
+  // These three are at the patch's last slopes.
+  void get_slope_changes(Index patch, ConstVectorView d, Slopes* slopes) override;
+  void add_forces(Index patch, const Forces* forces, VectorView gradient) override;
+  void add_tangents(Index patch, const Tangents* tangents) override;
+  void add_curvature(const Term& distortion, ConstVectorView x, Hessian kind) override;
+
+ private:
+  using Pair = Eigen::Matrix<double, 3, 2>;
+
+  struct Chart {
+    Vec3 origin;
+    Pair tangents;
+  };
+
+  // One triangle at some x. Its cone's sides are multiplied by the zoom, a function of m, which is
+  // the mean of their squared stretches.
+  struct Image {
+    Mat3 corners;
+    Vec3 nearness;  // 1 / the distance of each corner from the centre, before its projection
+    Mat3 cone;
+    Eigen::Matrix2d metric;  // m = tr(sides · metric · sidesᵀ) / 2
+    Mat3 m_slopes;           // by each corner
+    Zoom::Factor zoom;
+  };
+
+  void load(Index patch, ConstVectorView x);
+  // Both take the forces on the zoomed cone's columns.
+  static Mat3 corner_forces(const Image& image, const Mat3& forces);
+  Eigen::Matrix<double, 6, 6> zoom_curvature(const Image& image, const Mat3& forces,
+                                             const Index* nodes) const;
+  Eigen::Vector<double, 6> along_tangents(const Mat3& at_corners, const Index* nodes) const;
+  void add_matrix(Index patch, int lane, const Index* nodes,
+                  const Eigen::Matrix<double, 6, 6>& matrix);
+
+  Zoom zoom_;
+  std::vector<Chart> charts_;
+  std::vector<Sides> rests_;          // [patch][lane]
+  std::vector<Mat3> forces_;          // [patch][lane], as last added
+  std::array<Image, kLanes> images_;  // of the patch last loaded
+};
+
+}  // namespace pliant
