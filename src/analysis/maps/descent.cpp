@@ -2,28 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "energy/elastic.hpp"
+#include "analysis/maps/blended_distortion.hpp"
 #include "material/distortion_law.hpp"
 #include "solve/rivals.hpp"
 
 namespace pliant {
 namespace {
-
-// The elastic term, with what a curved space adds to its Hessian.
-class MapDistortion : public Elastic {
- public:
-  MapDistortion(TriangleSpace& space, const Law& law)
-      : Elastic(space, std::array{Material{law, 0}}, fastest_stages(space.image_dimension())),
-        map_(space) {}
-
-  void add_hessian(ConstVectorView x, Hessian kind) const override {
-    Elastic::add_hessian(x, kind);
-    map_.add_curvature(*this, x, kind);
-  }
-
- private:
-  TriangleSpace& map_;
-};
 
 // Moving or turning a whole map costs nothing, so its Hessian is singular. A small multiple of the
 // diagonal mends that. It adds no energy, and so leaves the minimum where it is.
@@ -61,7 +45,7 @@ void Descent::show_progress(double energy, double promise) {
 
 bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge* barrier) {
   const Comm& comm = space.block().comm();
-  MapDistortion distortion(space, stage.law);
+  BlendedDistortion distortion(space, stage.law);
   DiagonalShift shift(space);
   Timings timings;
   Problem problem(comm, timings);
@@ -74,6 +58,11 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
                         .tolerance = 0,
                         .max_iterations = settings_.max_iterations - run_.iterations,
                         .may_overshoot = !std::getenv("NOLONG")};
+  if (stage.blends) {
+    newton.direction = [&](const Vector& at, const Vector& gradient) {
+      return distortion.direction(problem, at, gradient);
+    };
+  }
   if (settings_.solver == MapSolver::gradient_descent)
     newton.direction = gradient_descent(problem, space.sparse_block());
   if (settings_.solver == MapSolver::unprojected_newton)
@@ -82,6 +71,7 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
   const double at_rest = rest_value(stage.law, space.image_dimension());
   bool is_settled = false;
   newton.watch = [&](Vector& now, const NewtonStep& step) {
+    if (stage.blends) distortion.learn_from(step);
     const double energy = step.value / space.area() + at_rest;
     const double seconds = comm.max(clock_.seconds());
     run_.history.push_back({seconds, energy});

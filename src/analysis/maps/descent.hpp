@@ -16,6 +16,7 @@ class Descent {
     double tolerance;
     bool is_near = false;  // to the minimum, so that the exact Hessian is worth trying first
     std::function<bool()> is_done = [] { return false; };  // asked after each step
+    bool blends = false;  // the clamped Hessian with as much of the exact one as it bears
   };
 
   // The clock starts here.

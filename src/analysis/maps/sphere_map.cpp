@@ -40,7 +40,9 @@ std::vector<Vec3> sphere_start(const Sheet& sheet) {
     SphereSpace space(Comm(MPI_COMM_SELF), with_sphere_area(coarse), map.coarse_points(), {},
                       knob("THICK", 1e-2));
     Vector x = Vector::Zero(space.block().size());
-    Descent(rough).lower(space, x, {rough.law, knob("CTOL", 1e-3)});
+    if (knob("PIN", 1) != 0) space.pin_rotation();
+    Descent(rough).lower(space, x,
+                         {.law = rough.law, .tolerance = knob("CTOL", 1e-3), .blends = true});
     map.set_coarse_points(space.origins());
   }
 }
@@ -96,7 +98,6 @@ MapScore sphere_score(const Law& law, const Zoom& zoom, const Sheet& sheet,
 }  // namespace
 
 SphereMap map_to_sphere(const Comm& comm, const Sheet& sheet, const MapSettings& settings) {
-  const double kRough = knob("ROUGH", 1e-4);
   const Law& law = settings.law;
   Sheet scaled;
   std::vector<Vec3> start;
@@ -110,12 +111,8 @@ SphereMap map_to_sphere(const Comm& comm, const Sheet& sheet, const MapSettings&
   SphereSpace space(comm, scaled, start, zoom);
   Vector x = Vector::Zero(space.block().size());
   Descent descent(settings);
-  if (settings.solver != MapSolver::projected_newton || settings.tolerance >= kRough) {
-    descent.lower(space, x, {law, settings.tolerance});
-  } else if (descent.lower(space, x, {law, kRough})) {
-    space.pin_rotation();
-    descent.lower(space, x, {law, settings.tolerance, true});
-  }
+  if (knob("PIN", 1) != 0) space.pin_rotation();
+  descent.lower(space, x, {.law = law, .tolerance = settings.tolerance, .blends = true});
   SphereMap map{.points = space.origins(), .run = descent.run()};
   if (comm.is_root()) {
     turn_like(scaled, map.points);

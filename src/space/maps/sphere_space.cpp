@@ -28,10 +28,7 @@ Mat3 with_sides_times(Mat3 cone, double factor) {
 
 SphereSpace::SphereSpace(const Comm& comm, const Sheet& sheet, std::span<const Vec3> origins,
                          Zoom zoom, double thickness)
-    : TriangleSpace(comm, sheet),
-      zoom_(zoom),
-      rests_(patches().size() * kLanes),
-      forces_(rests_.size()) {
+    : TriangleSpace(comm, sheet), zoom_(zoom), rests_(patches().size() * kLanes) {
   comm.broadcast_value(zoom_);
   comm.broadcast_value(thickness);
   const Vector local = scatter(reinterpret_cast<const double*>(origins.data()), 3);
@@ -148,8 +145,7 @@ Mat3 SphereSpace::corner_forces(const Image& image, const Mat3& forces) {
 void SphereSpace::add_forces(Index patch, const Forces* forces, VectorView gradient) {
   for_each_lane(patch, [&](int lane, const Index* nodes) {
     const Image& image = images_[lane];
-    const Mat3 pulls =
-        corner_forces(image, forces_[patch * kLanes + lane] = matrix_in_lane(*forces, lane));
+    const Mat3 pulls = corner_forces(image, matrix_in_lane(*forces, lane));
     for (int a = 0; a < 3; ++a) {
       const Vec3 corner = image.corners.col(a);
       const Vec3 pull = image.nearness[a] * (pulls.col(a) - corner.dot(pulls.col(a)) * corner);
@@ -212,23 +208,22 @@ Eigen::Matrix<double, 6, 6> SphereSpace::zoom_curvature(const Image& image, cons
 
 // The projection adds minus the outward part of a vertex's gradient to its diagonal. The zoom's
 // part has no sign, so a projected Hessian leaves it out.
-void SphereSpace::add_curvature(const Term& distortion, ConstVectorView x, Hessian kind) {
-  Vector unused = Vector::Zero(x.size());
-  distortion.evaluate(x, unused);  // for `forces_`
+void SphereSpace::add_curvature(ConstVectorView x, std::span<const Forces> forces,
+                                double clamping) {
   std::vector<double> inward(charts_.size());
   for (Index patch = 0; patch < std::ssize(patches()); ++patch) {
     load(patch, x);
     for_each_lane(patch, [&](int lane, const Index* nodes) {
       const Image& image = images_[lane];
-      const Mat3& forces = forces_[patch * kLanes + lane];
-      const Mat3 pulls = corner_forces(image, forces);
+      const Mat3 on_cone = matrix_in_lane(forces[patch], lane);
+      const Mat3 pulls = corner_forces(image, on_cone);
       for (int a = 0; a < 3; ++a) inward[nodes[a]] -= pulls.col(a).dot(image.corners.col(a));
-      if (kind == Hessian::exact && image.zoom.first != 0)
-        add_matrix(patch, lane, nodes, zoom_curvature(image, forces, nodes));
+      if (clamping < 1 && image.zoom.first != 0)
+        add_matrix(patch, lane, nodes, (1 - clamping) * zoom_curvature(image, on_cone, nodes));
     });
   }
   for (Index node = 0; node < piece().owned_nodes; ++node) {
-    const double stiffness = kind == Hessian::exact ? inward[node] : std::max(inward[node], 0.0);
+    const double stiffness = inward[node] - clamping * std::min(inward[node], 0.0);
     sparse_block().matrix().add(node, node, stiffness * Mat3::Identity());
   }
 }

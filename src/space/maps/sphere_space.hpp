@@ -27,7 +27,7 @@ class SphereSpace : public TriangleSpace {
   void get_slope_changes(Index patch, ConstVectorView d, Slopes* slopes) override;
   void add_forces(Index patch, const Forces* forces, VectorView gradient) override;
   void add_tangents(Index patch, const Tangents* tangents) override;
-  void add_curvature(const Term& distortion, ConstVectorView x, Hessian kind) override;
+  void add_curvature(ConstVectorView x, std::span<const Forces> forces, double clamping) override;
 
  private:
   using Pair = Eigen::Matrix<double, 3, 2>;
@@ -60,7 +60,6 @@ class SphereSpace : public TriangleSpace {
   Zoom zoom_;
   std::vector<Chart> charts_;
   std::vector<Sides> rests_;          // [patch][lane]
-  std::vector<Mat3> forces_;          // [patch][lane], as last added
   std::array<Image, kLanes> images_;  // of the patch last loaded
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "algebra/sparse_block.hpp"
-#include "algebra/term.hpp"
 #include "geometry/maps/sheet.hpp"
 #include "parallel/mesh_piece.hpp"
 #include "space/space.hpp"
@@ -25,8 +24,10 @@ class TriangleSpace : public Kinematics {
   // Collective, between Newton's steps. May measure x from elsewhere, or change the rest shapes,
   // and then returns true.
   virtual bool renew(VectorView x) = 0;
-  // Where F is not linear in the unknowns, adds stress : ∂²F to the Hessian of the elastic term.
-  virtual void add_curvature(const Term& /*distortion*/, ConstVectorView /*x*/, Hessian /*kind*/) {}
+  // Where F is not linear in the unknowns, adds stress : ∂²F to the Hessian, from the forces on
+  // each patch. Its negative part is left out by the share `clamping`.
+  virtual void add_curvature(ConstVectorView /*x*/, std::span<const Forces> /*forces*/,
+                             double /*clamping*/) {}
 
   // Collective. Between the root's `width` numbers for each vertex of the sheet, and this rank's.
   Index vertices_here() const { return layout_.comm().is_root() ? layout_.total() : 0; }
