@@ -11,17 +11,21 @@ namespace {
 struct SphereCommand : MapCommand {
   bool fills_holes = false;
   std::string up_name = "z";
+  bool is_strict = false;  // a tolerance was given
 
   Json run(Context& context) {
     const Surface surface = begin(context);
     context.comm.on_root([&] { require_inputs_spared(); });
     const auto find_map = [&](const MapSettings& chosen) {
-      return round_surface(context.comm, surface, input, chosen,
+      SphereSettings all{chosen};
+      if (is_strict) all.lenient_tolerance = 0;
+      return round_surface(context.comm, surface, input, all,
                            fills_holes ? Holes::fill : Holes::refuse);
     };
     const Stopwatch clock;
     RoundSurface round = find_map(settings);
     Json json = report(context, round.score, round.run, clock.seconds());
+    json["tolerance"] = round.tolerance;
     json["pieces"] = round.pieces;
     json["covered_area"] = round.covered_area;
     if (const size_t copies = round.points.size() - surface.vertices.size(); copies > 0) {
@@ -70,6 +74,11 @@ void add_sphere(CommandSet& commands) {
       commands.add("sphere", "Map a closed surface onto the unit sphere, one to one",
                    [sphere](Context& context) { return sphere->run(context); });
   sphere->declare(command);
+  command.get_option("--tolerance")
+      ->each([sphere](const std::string&) { sphere->is_strict = true; })
+      ->description(
+          "Stop when a step promises less than this share of the energy; by default 1e-9, or 1e-4 "
+          "once the descent drags on");
   command.add_flag("--fill-holes", sphere->fills_holes,
                    "Map an open surface, and leave room for its holes");
   command

@@ -94,7 +94,7 @@ void unstitch(const Surface& surface, const StitchedSurface& stitched, std::span
 }  // namespace
 
 RoundSurface round_surface(const Comm& comm, const Surface& surface, const std::string& place,
-                           const MapSettings& settings, Holes holes) {
+                           const SphereSettings& settings, Holes holes) {
   StitchedSurface stitched;
   std::vector<SheetPiece> pieces;
   comm.on_root([&] {
@@ -108,11 +108,12 @@ RoundSurface round_surface(const Comm& comm, const Surface& surface, const std::
 
   std::vector<Vec3> whole(stitched.sheet.vertices.size());
   for (const SheetPiece& piece : pieces) {
-    const auto [points, score, run] = map_to_sphere(comm, piece.sheet, settings);
+    const auto [points, score, run, tolerance] = map_to_sphere(comm, piece.sheet, settings);
     for (size_t k = 0; k < piece.vertices.size(); ++k) whole[piece.vertices[k]] = points[k];
     for (const auto& [a, b, c] : std::span(piece.sheet.triangles).first(piece.triangles.size()))
       round.covered_area += spherical_area(points[a], points[b], points[c]);
     round.score += score;
+    round.tolerance = std::max(round.tolerance, tolerance);
     round.run.has_converged &= run.has_converged;
     if (run.iterations > round.run.iterations)
       std::tie(round.run.iterations, round.run.history) = std::tie(run.iterations, run.history);

@@ -14,6 +14,7 @@ struct RoundSurface {
   std::vector<std::array<Index, 3>> triangles;  // of the faces, as they were mapped
   MapScore score;
   MapRun run;
+  double tolerance = 0;  // the largest that a piece ended with
   Index pieces = 0;
   double covered_area = 0;  // signed, by the file's faces: 4π for each closed piece
 };
@@ -23,6 +24,6 @@ enum class Holes { refuse, fill };
 // Collective; only the root's surface is read. Each piece gets the whole sphere, with its outside
 // out. Throws an InputError at `place` if one has a handle, or a hole that is refused.
 RoundSurface round_surface(const Comm& comm, const Surface& surface, const std::string& place,
-                           const MapSettings& settings, Holes holes);
+                           const SphereSettings& settings, Holes holes);
 
 }  // namespace pliant

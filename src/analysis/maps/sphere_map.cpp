@@ -40,11 +40,22 @@ std::vector<Vec3> sphere_start(const Sheet& sheet) {
     SphereSpace space(Comm(MPI_COMM_SELF), with_sphere_area(coarse), map.coarse_points(), {},
                       knob("THICK", 1e-2));
     Vector x = Vector::Zero(space.block().size());
-    if (knob("PIN", 1) != 0) space.pin_rotation();
     Descent(rough).lower(space, x,
                          {.law = rough.law, .tolerance = knob("CTOL", 1e-3), .blends = true});
     map.set_coarse_points(space.origins());
   }
+}
+
+// The iterations for which the strict tolerance holds.
+int patience_for(std::int64_t triangles) {
+  return static_cast<int>(std::clamp<std::int64_t>(1'000'000 / triangles, 30, 300));
+}
+
+Svd<double, 3> svd_of_matrix(const Mat3& matrix) {
+  const Mat3 change = matrix - Mat3::Identity();
+  Square<double, 3> entries;
+  for (int k = 0; k < 9; ++k) entries[k / 3][k % 3] = change(k / 3, k % 3);
+  return signed_svd<double, 3>(entries);
 }
 
 // By the rotation that brings the points nearest to the sheet's own vertices (Kabsch).
@@ -59,10 +70,7 @@ void turn_like(const Sheet& sheet, std::vector<Vec3>& points) {
       mean_point += share * points[v];
     }
   }
-  moment -= mean_vertex * mean_point.transpose() + Mat3::Identity();
-  Square<double, 3> less_identity;
-  for (int k = 0; k < 9; ++k) less_identity[k / 3][k % 3] = moment(k / 3, k % 3);
-  const Svd<double, 3> svd = signed_svd<double, 3>(less_identity);
+  const Svd<double, 3> svd = svd_of_matrix(moment - mean_vertex * mean_point.transpose());
   Mat3 turn;
   for (int k = 0; k < 9; ++k) turn(k / 3, k % 3) = dot(svd.u[k / 3], svd.v[k % 3]);
   for (Vec3& point : points) point = (turn * point).normalized();
@@ -79,10 +87,7 @@ MapScore sphere_score(const Law& law, const Zoom& zoom, const Sheet& sheet,
     Mat3 f = cone_of(points[a], points[b], points[c]);
     f.leftCols<2>() *= rest.inverse();
     f.leftCols<2>() *= zoom.at(f.leftCols<2>().squaredNorm() / 2).value;
-    Square<double, 3> less_identity;
-    for (int k = 0; k < 9; ++k)
-      less_identity[k / 3][k % 3] = f(k / 3, k % 3) - (k % 4 == 0 ? 1 : 0);
-    stretches.emplace_back(signed_svd<double, 3>(less_identity).stretches.sigma.data());
+    stretches.emplace_back(svd_of_matrix(f).stretches.sigma.data());
     areas.push_back(is_degenerate(given) ? 0 : given.determinant() / 2);
     const Vec2 both = signed_stretches(rest, sides_of({points[a], points[b], points[c]}));
     if (areas.back() > 0)
@@ -97,7 +102,7 @@ MapScore sphere_score(const Law& law, const Zoom& zoom, const Sheet& sheet,
 
 }  // namespace
 
-SphereMap map_to_sphere(const Comm& comm, const Sheet& sheet, const MapSettings& settings) {
+SphereMap map_to_sphere(const Comm& comm, const Sheet& sheet, const SphereSettings& settings) {
   const Law& law = settings.law;
   Sheet scaled;
   std::vector<Vec3> start;
@@ -108,12 +113,28 @@ SphereMap map_to_sphere(const Comm& comm, const Sheet& sheet, const MapSettings&
     if (law.kind.name == "conformal") zoom = Zoom::for_triangles(sheet.triangles.size());
   });
   if (knob("TRACE", 0) != 0) fprintf(stderr, "whole\n");
-  SphereSpace space(comm, scaled, start, zoom);
+  // A sliver has so little weight that only the steepest of walls keeps it clear of round-off.
+  const bool is_steep = law.kind.name == "symmetric_dirichlet" && !law.detail;
+  SphereSpace space(comm, scaled, start, zoom, is_steep ? 0 : knob("FTHICK", 1e-2));
   Vector x = Vector::Zero(space.block().size());
   Descent descent(settings);
-  if (knob("PIN", 1) != 0) space.pin_rotation();
-  descent.lower(space, x, {.law = law, .tolerance = settings.tolerance, .blends = true});
-  SphereMap map{.points = space.origins(), .run = descent.run()};
+  const int patience = patience_for(comm.count(std::ssize(scaled.triangles)));
+  const auto is_out_of_patience = [&] {
+    return settings.lenient_tolerance > settings.tolerance && descent.run().iterations >= patience;
+  };
+  double tolerance = settings.tolerance;
+  if (settings.solver != MapSolver::projected_newton) {
+    descent.lower(space, x, {law, tolerance});
+  } else if (descent.lower(space, x,
+                           {.law = law,
+                            .tolerance = tolerance,
+                            .is_done = is_out_of_patience,
+                            .blends = true}) &&
+             is_out_of_patience()) {
+    tolerance = settings.lenient_tolerance;
+    descent.lower(space, x, {.law = law, .tolerance = tolerance, .blends = true});
+  }
+  SphereMap map{.points = space.origins(), .run = descent.run(), .tolerance = tolerance};
   if (comm.is_root()) {
     turn_like(scaled, map.points);
     map.score = sphere_score(law, zoom, scaled, map.points);

@@ -1,5 +1,7 @@
 #include "geometry/maps/cone.hpp"
 
+#include <Eigen/LU>
+
 #include <algorithm>
 #include <cmath>
 
@@ -11,10 +13,13 @@ double spherical_area(const Vec3& a, const Vec3& b, const Vec3& c) {
   return 2 * std::atan2(a.dot((b - a).cross(c - a)), 1 + a.dot(b) + b.dot(c) + c.dot(a));
 }
 
-// Adds one amount to the squares of all three sides.
+// Adds one amount to the squares of all three sides. The last term is for three corners in one
+// place.
 Sides thickened(const Sides& sides, double share) {
   Eigen::Matrix2d gram = sides.transpose() * sides;
-  const double gain = share * share * gram.trace() + 1e-20;
+  const double longest = std::max({gram(0, 0), gram(1, 1), gram.trace() - 2 * gram(0, 1)}) + 1e-60;
+  const double gain = share * share * longest - std::pow(sides.determinant(), 2) / longest;
+  if (!(gain > 0)) return sides;
   gram += gain * Eigen::Matrix2d{{1, 0.5}, {0.5, 1}};
   const double base = std::sqrt(gram(0, 0)), along = gram(0, 1) / base;
   return Sides{{base, along}, {0, std::sqrt(gram(1, 1) - along * along)}};
@@ -24,14 +29,14 @@ Sides thickened(const Sides& sides, double share) {
 // So a trace of the scale is left to be felt, which vanishes as the triangles get smaller.
 Zoom Zoom::for_triangles(size_t count) {
   Zoom zoom;
-  zoom.power_ = 1 - std::min(0.5, knob("TRACE_OF_SCALE", 4) / std::sqrt(count));
+  zoom.power_ = 1 - std::min(0.5, knob("TRACE_OF_SCALE", 3) / std::sqrt(count));
   return zoom;
 }
 
 // A limb would shrink exponentially along its length, soon past the digits of a double.
 Zoom::Factor Zoom::at(double mean_square) const {
-  if (power_ == 0) return {1, 0, 0};
-  static const double kLeastScale = knob("FLOOR", 1e-3);
+  if (is_none()) return {1, 0, 0};
+  static const double kLeastScale = knob("FLOOR", 3e-4);
   const double base = mean_square + kLeastScale * kLeastScale, exponent = -power_ / 2;
   const double value = std::pow(base, exponent), first = exponent * value / base;
   return {value, first, (exponent - 1) * first / base};

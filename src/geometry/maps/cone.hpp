@@ -13,14 +13,16 @@ inline constexpr double kSphereArea = 4 * std::numbers::pi;
 // The columns are the sides from corner a, and the way from the apex to the centroid.
 inline Mat3 cone_of(const Vec3& a, const Vec3& b, const Vec3& c) {
   Mat3 cone;
-  cone << b - a, c - a, (a + b + c) / 3;
+  cone.col(0) = b - a;
+  cone.col(1) = c - a;
+  cone.col(2) = (a + b + c) * (1.0 / 3);
   return cone;
 }
 
 // Of the spherical triangle between three points of the unit sphere. Negative if it is flipped.
 double spherical_area(const Vec3& a, const Vec3& b, const Vec3& c);
 
-// The same triangle, but with heights of at least about this share of its longest side.
+// The same triangle, or if it is thinner than this share of its longest side, one about that thick.
 Sides thickened(const Sides& sides, double share);
 
 // A cone's depth is 1 however small its triangle gets, so even a law that ignores scale would feel
@@ -33,6 +35,8 @@ class Zoom {
 
   Zoom() = default;  // none
   static Zoom for_triangles(size_t count);
+
+  bool is_none() const { return power_ == 0; }
 
   // `mean_square` is (σ1² + σ2²)/2 of the triangle.
   Factor at(double mean_square) const;

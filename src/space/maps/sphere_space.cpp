@@ -11,12 +11,19 @@ const Mat3 kConeOfCorners{{-1, -1, 1.0 / 3}, {1, 0, 1.0 / 3}, {0, 1, 1.0 / 3}};
 // Row k of a tensor is column k of its matrix.
 Mat3 matrix_in_lane(const TensorLanes& tensor, int lane) {
   Mat3 matrix;
+#pragma GCC unroll 9
   for (int k = 0; k < 9; ++k) matrix(k % 3, k / 3) = tensor.at[k / 3][k % 3][lane];
   return matrix;
 }
 
 void put_in_lane(const Mat3& matrix, TensorLanes& tensor, int lane) {
+#pragma GCC unroll 9
   for (int k = 0; k < 9; ++k) tensor.at[k / 3][k % 3][lane] = matrix(k % 3, k / 3);
+}
+
+// The energy's derivative by the zoom.
+double on_zoom(const Mat3& forces, const Mat3& cone) {
+  return forces.col(0).dot(cone.col(0)) + forces.col(1).dot(cone.col(1));
 }
 
 Mat3 with_sides_times(Mat3 cone, double factor) {
@@ -39,8 +46,7 @@ SphereSpace::SphereSpace(const Comm& comm, const Sheet& sheet, std::span<const V
   }
   for (Index patch = 0; patch < std::ssize(patches()); ++patch) {
     for_each_lane(patch, [&](int lane, const Index* nodes) {
-      const Sides given = sides_of(rest_corners(nodes));
-      const Sides rest = thickness > 0 ? thickened(given, thickness) : with_shape(given);
+      const Sides rest = with_shape(thickened(sides_of(rest_corners(nodes)), thickness));
       rests_[patch * kLanes + lane] = rest;
       Samples& batch = samples(patch);
       batch.volume[lane] = rest.determinant() / 2;
@@ -58,29 +64,6 @@ std::vector<Vec3> SphereSpace::origins() const {
   return whole;
 }
 
-// One vertex stays, and one that is a quarter turn from it may not go around it.
-void SphereSpace::pin_rotation() {
-  const std::vector<Vec3> points = origins();
-  std::array<Index, 2> pins{};
-  Vec3 around = Vec3::Zero();
-  for (Index v = 1; v < std::ssize(points); ++v) {
-    const Vec3 motion = points[0].cross(points[v]);
-    if (motion.squaredNorm() > around.squaredNorm())
-      std::tie(pins[1], around) = std::pair(v, motion);
-  }
-  block().comm().broadcast_value(pins);
-  block().comm().broadcast_value(around);
-  std::vector<bool> held(2 * charts_.size());
-  for (size_t node = 0; node < charts_.size(); ++node) {
-    const Index v = piece().input_nodes[node];
-    held[2 * node] = v == pins[0] || v == pins[1];
-    held[2 * node + 1] = v == pins[0];
-    if (v != pins[1]) continue;
-    charts_[node].tangents << around.normalized(), charts_[node].origin.cross(around.normalized());
-  }
-  block().hold(std::move(held));
-}
-
 // The tangents turn as little as they can, so that an old factor still preconditions.
 bool SphereSpace::renew(VectorView x) {
   for (Index node = 0; auto& [origin, tangents] : charts_) {
@@ -92,7 +75,7 @@ bool SphereSpace::renew(VectorView x) {
   return true;
 }
 
-void SphereSpace::load(Index patch, ConstVectorView x) {
+[[gnu::flatten]] void SphereSpace::load(Index patch, ConstVectorView x) {
   for_each_lane(patch, [&](int lane, const Index* nodes) {
     Image& image = images_[lane];
     for (int a = 0; a < 3; ++a) {
@@ -102,16 +85,16 @@ void SphereSpace::load(Index patch, ConstVectorView x) {
       image.corners.col(a) = image.nearness[a] * (origin + tangents * offset);
     }
     image.cone = cone_of(image.corners.col(0), image.corners.col(1), image.corners.col(2));
+    if (zoom_.is_none()) return;
     const Sides frame = rests_[patch * kLanes + lane].inverse();
     const Pair stretch = image.cone.leftCols<2>() * frame;
-    image.metric = frame * frame.transpose();
     image.m_slopes = stretch * (kConeOfCorners.leftCols<2>() * frame).transpose();
     image.zoom = zoom_.at(stretch.squaredNorm() / 2);
   });
 }
 
 // F − I = (image − rest) rest⁻¹
-void SphereSpace::get_slopes(Index patch, ConstVectorView x, Slopes* slopes) {
+[[gnu::flatten]] void SphereSpace::get_slopes(Index patch, ConstVectorView x, Slopes* slopes) {
   load(patch, x);
   *slopes = {};
   for_each_lane(patch, [&](int lane, const Index* /*nodes*/) {
@@ -124,7 +107,8 @@ void SphereSpace::get_slopes(Index patch, ConstVectorView x, Slopes* slopes) {
 
 // Along straight lines, and at a fixed zoom. Neither projecting nor zooming changes the sign of
 // det F, so the cubic has the true roots.
-void SphereSpace::get_slope_changes(Index patch, ConstVectorView d, Slopes* slopes) {
+[[gnu::flatten]] void SphereSpace::get_slope_changes(Index patch, ConstVectorView d,
+                                                     Slopes* slopes) {
   *slopes = {};
   for_each_lane(patch, [&](int lane, const Index* nodes) {
     const Image& image = images_[lane];
@@ -137,12 +121,14 @@ void SphereSpace::get_slope_changes(Index patch, ConstVectorView d, Slopes* slop
 }
 
 Mat3 SphereSpace::corner_forces(const Image& image, const Mat3& forces) {
-  const double on_zoom = forces.leftCols<2>().cwiseProduct(image.cone.leftCols<2>()).sum();
-  return with_sides_times(forces, image.zoom.value) * kConeOfCorners.transpose() +
-         on_zoom * image.zoom.first * image.m_slopes;
+  Mat3 pulls = with_sides_times(forces, image.zoom.value) * kConeOfCorners.transpose();
+  if (image.zoom.first != 0)
+    pulls += image.zoom.first * on_zoom(forces, image.cone) * image.m_slopes;
+  return pulls;
 }
 
-void SphereSpace::add_forces(Index patch, const Forces* forces, VectorView gradient) {
+[[gnu::flatten]] void SphereSpace::add_forces(Index patch, const Forces* forces,
+                                              VectorView gradient) {
   for_each_lane(patch, [&](int lane, const Index* nodes) {
     const Image& image = images_[lane];
     const Mat3 pulls = corner_forces(image, matrix_in_lane(*forces, lane));
@@ -167,7 +153,7 @@ void SphereSpace::add_matrix(Index patch, int lane, const Index* nodes,
   add_triangle(patch, lane, nodes, [&](int a, int b) { return matrix.block<2, 2>(2 * a, 2 * b); });
 }
 
-void SphereSpace::add_tangents(Index patch, const Tangents* tangents) {
+[[gnu::flatten]] void SphereSpace::add_tangents(Index patch, const Tangents* tangents) {
   for_each_lane(patch, [&](int lane, const Index* nodes) {
     const Image& image = images_[lane];
     const Mat3 weights = with_sides_times(kConeOfCorners, image.zoom.value);
@@ -188,12 +174,14 @@ void SphereSpace::add_tangents(Index patch, const Tangents* tangents) {
 
 // The second derivative of zoom(m) · w, where w = forces : sides is linear in the corners.
 Eigen::Matrix<double, 6, 6> SphereSpace::zoom_curvature(const Image& image, const Mat3& forces,
+                                                        const Sides& rest,
                                                         const Index* nodes) const {
   const Pair sides_of_corners = kConeOfCorners.leftCols<2>();
-  const double w = forces.leftCols<2>().cwiseProduct(image.cone.leftCols<2>()).sum();
+  const double w = on_zoom(forces, image.cone);
   const auto dw = along_tangents(forces.leftCols<2>() * sides_of_corners.transpose(), nodes);
   const auto dm = along_tangents(image.m_slopes, nodes);
-  const Mat3 ddm = sides_of_corners * image.metric * sides_of_corners.transpose();
+  const Pair gradients = sides_of_corners * rest.inverse();
+  const Mat3 ddm = gradients * gradients.transpose();
   Eigen::Matrix<double, 6, 6> curvature =
       image.zoom.first * (dm * dw.transpose() + dw * dm.transpose()) +
       w * image.zoom.second * dm * dm.transpose();
@@ -218,8 +206,9 @@ void SphereSpace::add_curvature(ConstVectorView x, std::span<const Forces> force
       const Mat3 on_cone = matrix_in_lane(forces[patch], lane);
       const Mat3 pulls = corner_forces(image, on_cone);
       for (int a = 0; a < 3; ++a) inward[nodes[a]] -= pulls.col(a).dot(image.corners.col(a));
-      if (clamping < 1 && image.zoom.first != 0)
-        add_matrix(patch, lane, nodes, (1 - clamping) * zoom_curvature(image, on_cone, nodes));
+      if (clamping == 1 || zoom_.is_none()) return;
+      const Sides& rest = rests_[patch * kLanes + lane];
+      add_matrix(patch, lane, nodes, (1 - clamping) * zoom_curvature(image, on_cone, rest, nodes));
     });
   }
   for (Index node = 0; node < piece().owned_nodes; ++node) {

@@ -11,14 +11,12 @@ namespace pliant {
 class SphereSpace : public TriangleSpace {
  public:
   // Collective. Only the root's arguments are read. The sheet has the sphere's area, and its
-  // triangles are `thickened` by a `thickness` above 0.
+  // triangles are `thickened` by `thickness`.
   SphereSpace(const Comm& comm, const Sheet& sheet, std::span<const Vec3> origins, Zoom zoom = {},
               double thickness = 0);
 
   // Collective. The origins, on the root.
   std::vector<Vec3> origins() const;
-  // Collective. Holds three unknowns, so that the whole map cannot turn.
-  void pin_rotation();
 
   int image_dimension() const override { return 3; }
   bool renew(VectorView x) override;
@@ -43,16 +41,15 @@ class SphereSpace : public TriangleSpace {
     Mat3 corners;
     Vec3 nearness;  // 1 / the distance of each corner from the centre, before its projection
     Mat3 cone;
-    Eigen::Matrix2d metric;  // m = tr(sides · metric · sidesᵀ) / 2
-    Mat3 m_slopes;           // by each corner
-    Zoom::Factor zoom;
+    Mat3 m_slopes = Mat3::Zero();  // by each corner
+    Zoom::Factor zoom{1, 0, 0};
   };
 
   void load(Index patch, ConstVectorView x);
-  // Both take the forces on the zoomed cone's columns.
+  // Both take the forces on the columns of the zoomed cone.
   static Mat3 corner_forces(const Image& image, const Mat3& forces);
   Eigen::Matrix<double, 6, 6> zoom_curvature(const Image& image, const Mat3& forces,
-                                             const Index* nodes) const;
+                                             const Sides& rest, const Index* nodes) const;
   Eigen::Vector<double, 6> along_tangents(const Mat3& at_corners, const Index* nodes) const;
   void add_matrix(Index patch, int lane, const Index* nodes,
                   const Eigen::Matrix<double, 6, 6>& matrix);
