@@ -115,7 +115,7 @@ SphereMap map_to_sphere(const Comm& comm, const Sheet& sheet, const SphereSettin
   if (knob("TRACE", 0) != 0) fprintf(stderr, "whole\n");
   // A sliver has so little weight that only the steepest of walls keeps it clear of round-off.
   const bool is_steep = law.kind.name == "symmetric_dirichlet" && !law.detail;
-  SphereSpace space(comm, scaled, start, zoom, is_steep ? 0 : knob("FTHICK", 1e-2));
+  SphereSpace space(comm, scaled, start, zoom, is_steep ? knob("STHICK", 0) : knob("FTHICK", 1e-2));
   Vector x = Vector::Zero(space.block().size());
   Descent descent(settings);
   const int patience = patience_for(comm.count(std::ssize(scaled.triangles)));
