@@ -25,6 +25,18 @@ Sides thickened(const Sides& sides, double share) {
   return Sides{{base, along}, {0, std::sqrt(gram(1, 1) - along * along)}};
 }
 
+double thickness_for(const Sheet& sheet, double gain) {
+  const double allowed = 2 * gain * sheet.area();
+  for (double share = knob("THICK", 1e-2);; share /= 2) {
+    double added = 0;
+    for (Index t = 0; t < std::ssize(sheet.triangles); ++t) {
+      const Sides sides = sides_of(sheet.corners(t));
+      added += thickened(sides, share).determinant() - sides.determinant();
+    }
+    if (added <= allowed || share < 1e-6) return share;
+  }
+}
+
 // Möbius maps keep angles too, and on a mesh the best of them may crowd everything into one spot.
 // So a trace of the scale is left to be felt, which vanishes as the triangles get smaller.
 Zoom Zoom::for_triangles(size_t count) {

@@ -24,6 +24,8 @@ double spherical_area(const Vec3& a, const Vec3& b, const Vec3& c);
 
 // The same triangle, or if it is thinner than this share of its longest side, one about that thick.
 Sides thickened(const Sides& sides, double share);
+// The largest such share, up to a hundredth, that adds at most `gain` times its area to the sheet.
+double thickness_for(const Sheet& sheet, double gain);
 
 // A cone's depth is 1 however small its triangle gets, so even a law that ignores scale would feel
 // the triangle shrink. For such a law, each triangle is zoomed back to nearly its size at rest.

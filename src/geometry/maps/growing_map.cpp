@@ -9,8 +9,11 @@
 
 namespace pliant {
 
-GrowingMap::GrowingMap(const Sheet& sheet)
-    : sheet_(sheet), collapses_(sheet), points_(sheet.vertices.size(), Vec3::UnitZ()) {
+GrowingMap::GrowingMap(const Sheet& sheet, double thickness)
+    : sheet_(sheet),
+      thickness_(thickness),
+      collapses_(sheet),
+      points_(sheet.vertices.size(), Vec3::UnitZ()) {
   const std::span<const Index> base = collapses_.ring(collapses_.vertices()[0]);
   for (int k = 0; k < 3; ++k) {
     const double angle = 2 * std::numbers::pi * k / 3;
@@ -50,12 +53,12 @@ double GrowingMap::Wedge::dirichlet(const Vec3& p) const {
 
 // The weights are the cotangents of the rest shape.
 void GrowingMap::gather_wedges(Index v) {
-  static const double kThickness = knob("LTHICK", 1e-2);
   const std::span<const Index> ring = collapses_.ring(v);
   const std::vector<Vec3>& places = sheet_.vertices;
   wedges_.clear();
   for (Index a = ring.back(); const Index b : ring) {
-    const Sides rest = thickened(scale_ * sides_of({places[v], places[a], places[b]}), kThickness);
+    const Sides rest =
+        with_shape(thickened(scale_ * sides_of({places[v], places[a], places[b]}), thickness_));
     const double twice = rest.determinant(), both = rest.col(0).dot(rest.col(1));
     const Vec3 side = points_[b] - points_[a];
     wedges_.push_back({.a = points_[a],

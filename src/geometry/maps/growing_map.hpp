@@ -8,8 +8,8 @@ namespace pliant {
 // where it flips nothing (Praun and Hoppe 2003; Hu, Fu and Liu 2018).
 class GrowingMap {
  public:
-  // The sheet is as Collapses needs it.
-  explicit GrowingMap(const Sheet& sheet);
+  // The sheet is as Collapses needs it. Rest shapes are `thickened` by `thickness`, above 0.
+  GrowingMap(const Sheet& sheet, double thickness);
 
   // Until there are so many vertices, or all. False if round-off leaves no room for one.
   [[nodiscard]] bool grow_to(size_t vertices);
@@ -42,6 +42,7 @@ class GrowingMap {
   void relax(Index v, int steps);
 
   const Sheet& sheet_;
+  double thickness_;
   Collapses collapses_;
   std::vector<Vec3> points_;
   double scale_ = 1;  // that gives the present sheet the sphere's area

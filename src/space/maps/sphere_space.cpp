@@ -46,7 +46,9 @@ SphereSpace::SphereSpace(const Comm& comm, const Sheet& sheet, std::span<const V
   }
   for (Index patch = 0; patch < std::ssize(patches()); ++patch) {
     for_each_lane(patch, [&](int lane, const Index* nodes) {
-      const Sides rest = with_shape(thickened(sides_of(rest_corners(nodes)), thickness));
+      const Sides given = sides_of(rest_corners(nodes));
+      const Sides rest = with_shape(thickened(given, thickness));
+      has_thickened_ |= rest != with_shape(given);
       rests_[patch * kLanes + lane] = rest;
       Samples& batch = samples(patch);
       batch.volume[lane] = rest.determinant() / 2;
@@ -55,6 +57,7 @@ SphereSpace::SphereSpace(const Comm& comm, const Sheet& sheet, std::span<const V
       batch.frame[2][2][lane] = 1;
     });
   }
+  has_thickened_ = comm.any(has_thickened_);
 }
 
 std::vector<Vec3> SphereSpace::origins() const {

@@ -15,6 +15,8 @@ class SphereSpace : public TriangleSpace {
   SphereSpace(const Comm& comm, const Sheet& sheet, std::span<const Vec3> origins, Zoom zoom = {},
               double thickness = 0);
 
+  bool has_thickened() const { return has_thickened_; }  // any triangle, on any rank
+
   // Collective. The origins, on the root.
   std::vector<Vec3> origins() const;
 
@@ -55,6 +57,7 @@ class SphereSpace : public TriangleSpace {
                   const Eigen::Matrix<double, 6, 6>& matrix);
 
   Zoom zoom_;
+  bool has_thickened_ = false;
   std::vector<Chart> charts_;
   std::vector<Sides> rests_;          // [patch][lane]
   std::array<Image, kLanes> images_;  // of the patch last loaded
