@@ -61,13 +61,16 @@ class SphereDescent {
       : comm_(comm), sheet_(sheet), zoom_(zoom), settings_(settings), descent_(settings) {}
 
   SphereMap run(std::span<const Vec3> start) {
-    constexpr int kPolishingSteps = 20;
-    set_out(start, thickness_for(sheet_, kGainOfWhole));
+    const int kPolishingSteps = knob("POLISH", 10);
+    const double thickness = thickness_for(sheet_, kGainOfWhole);
+    set_out(start, thickness);
     double tolerance = settings_.tolerance;
-    if (!lower(tolerance, patience()) && descent_.run().has_converged) {
+    if (!lower(tolerance, patience()) && descent_.run().has_converged)
       lower(tolerance = settings_.lenient_tolerance, kNever);
-    } else if (descent_.run().has_converged && space_->has_thickened() && has_steep_wall()) {
-      set_out(space_->origins(), 0);
+    if (descent_.run().has_converged && space_->has_thickened() && has_steep_wall()) {
+      std::vector<Vec3> points = space_->origins();
+      thin_slivers(sheet_, thickness, points);
+      set_out(points, 0);
       lower(tolerance, descent_.run().iterations + kPolishingSteps);
     }
     return {.points = space_->origins(), .run = descent_.run(), .tolerance = tolerance};

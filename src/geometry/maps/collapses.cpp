@@ -9,8 +9,10 @@
 namespace pliant {
 namespace {
 
-// Cheapness is quadratic in this, and a closed sheet always has vertices below it.
+// Weighing a vertex takes the square of its ring. Every closed sheet has small rings to collapse.
 constexpr size_t kLargestRingToCollapse = 16;
+
+}  // namespace
 
 std::vector<std::vector<Index>> rings_of(const Sheet& sheet) {
   std::vector<std::vector<std::pair<Index, Index>>> far_sides(sheet.vertices.size());
@@ -27,8 +29,6 @@ std::vector<std::vector<Index>> rings_of(const Sheet& sheet) {
   }
   return rings;
 }
-
-}  // namespace
 
 Collapses::Collapses(const Sheet& sheet)
     : places_(sheet.vertices), rings_(rings_of(sheet)), present_(rings_.size()) {

@@ -4,6 +4,9 @@
 
 namespace pliant {
 
+// For each vertex of a closed sheet, its neighbours, anticlockwise.
+std::vector<std::vector<Index>> rings_of(const Sheet& sheet);
+
 // A closed sheet of genus 0, collapsed edge by edge to a tetrahedron, and the way back. Vertices
 // keep their numbers and places. Collapses come in rounds, in which no two neighbours go.
 class Collapses {
@@ -13,7 +16,6 @@ class Collapses {
 
   bool is_whole() const { return rounds_.empty(); }
   const std::vector<Index>& vertices() const { return present_; }
-  // Its neighbours, anticlockwise.
   std::span<const Index> ring(Index v) const { return rings_[v]; }
   // The present vertices, in the order of vertices(), and their triangles.
   Sheet coarse_sheet() const;
