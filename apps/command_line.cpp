@@ -32,6 +32,7 @@ class Parser {
     add_result_commands();
     add_flatten(commands_);
     add_sphere(commands_);
+    add_material(commands_);
   }
 
   Invocation parse(std::vector<std::string> words) {

@@ -34,5 +34,6 @@ class CommandSet {
 
 void add_flatten(CommandSet& commands);
 void add_sphere(CommandSet& commands);
+void add_material(CommandSet& commands);
 
 }  // namespace pliant

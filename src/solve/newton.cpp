@@ -40,6 +40,7 @@ class Newton {
         if (now_.imbalance <= settings_.tolerance && result_.iterations < settings_.max_iterations)
           continue;
       }
+      if (!has_arrived) make_way();
       if (result_.iterations >= settings_.max_iterations) return Outcome::out_of_iterations;
 
       const auto d =
@@ -70,6 +71,21 @@ class Newton {
   double goal() const {
     constexpr double kRough = 1e-2;
     return problem_.is_provisional() ? std::max(settings_.tolerance, kRough) : settings_.tolerance;
+  }
+
+  // Where contact cuts a fix's step short, each further step closes the same gap faster than Newton
+  // opens it. So fixes and obstacles that hardly advance wait while the bodies give way.
+  void make_way() {
+    constexpr int kMostWaiting = 5;  // iterations
+    const double remaining = problem_.largest(problem_.remaining_motion(x_));
+    const bool advances = remaining < 0.9 * std::exchange(last_remaining_, remaining);
+    if (advances || !problem_.is_bridged()) return;
+    const Vector targets = std::exchange(problem_.targets(), x_);
+    for (int k = 0; k < kMostWaiting && now_.imbalance > 0.3; ++k, ++result_.iterations) {
+      const auto d = descent(true);
+      if (!d || !search(*d, true, false)) break;
+    }
+    problem_.targets() = targets;
   }
 
   // Loose while the residual falls slowly, and never tighter than the end needs.
@@ -213,6 +229,7 @@ class Newton {
   Vector& x_;
   Evaluation now_;
   NewtonResult result_;
+  double last_remaining_ = std::numeric_limits<double>::infinity();  // of the fixes' motion
   double last_imbalance_ = 0;
   bool is_projected_ = false;
   bool may_leap_ = !settings_.watch;  // which would see the energy rise
