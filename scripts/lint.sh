@@ -8,7 +8,7 @@ install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" clang-format-16 cl
 install_python_tools
 
 find apps benchmarks src tests -name '*.[ch]pp' -print0 | xargs -0 clang-format-16 --dry-run --Werror
-shellcheck --external-sources .ci/run scripts/*.sh cluster/*.sbatch
+shellcheck --external-sources .ci/run scripts/*.sh inputs/*/*.sh cluster/*.sbatch
 build/venv/bin/ruff format --check --quiet
 build/venv/bin/ruff check --quiet
 build/venv/bin/mypy

@@ -1,7 +1,5 @@
 #include "analysis/maps/blended_distortion.hpp"
 
-#include "geometry/maps/knob.hpp"
-
 namespace pliant {
 
 BlendedDistortion::BlendedDistortion(TriangleSpace& space, const Law& law)
@@ -35,21 +33,18 @@ void BlendedDistortion::add_hessian(ConstVectorView x, Hessian kind) const {
 
 std::optional<Vector> BlendedDistortion::direction(Problem& problem, const Vector& x,
                                                    const Vector& gradient) {
+  constexpr double kLinearTolerance = 0.01;
   for (was_indefinite_ = false;; was_indefinite_ = true) {
-    auto d = problem.direction(x, gradient, Hessian::clamp, knob("LIN", 0.03));
+    auto d = problem.direction(x, gradient, Hessian::clamp, kLinearTolerance);
     if (d && problem.dot(gradient, *d) <= 0) return d;
     if (clamping_ == 1) return std::nullopt;
-    if (knob("TRACE", 0) != 0) fprintf(stderr, "   fail %g\n", clamping_);
-    clamping_ = std::min(1.0, std::max(knob("UP", 4) * clamping_, 1e-4));
+    clamping_ = std::clamp(4 * clamping_, 1e-4, 1.0);
   }
 }
 
 void BlendedDistortion::learn_from(const NewtonStep& step) {
-  if (knob("TRACE", 0) != 0) fprintf(stderr, "%8.2g ", clamping_);
-  if (step.length < knob("SHORT", 0.5))
-    clamping_ = std::min(1.0, knob("BACK", 2) * clamping_);
-  else if (step.length >= 1 && !was_indefinite_)
-    clamping_ = std::max(1e-9, clamping_ / knob("DOWN", 2));
+  if (step.length < 0.5) clamping_ = std::min(2 * clamping_, 1.0);
+  if (step.length >= 1 && !was_indefinite_) clamping_ = std::max(clamping_ / 2, 1e-9);
 }
 
 }  // namespace pliant

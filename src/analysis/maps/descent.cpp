@@ -71,7 +71,7 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
 
   const double at_rest = rest_value(stage.law, space.image_dimension());
   bool is_settled = false;
-  double last_promise = stage.blends ? 1 : 0;  // a blend's promises swing, so two must be small
+  double last_promise = 1;
   newton.watch = [&](Vector& now, const NewtonStep& step) {
     if (stage.blends) distortion.learn_from(step);
     const double energy = step.value / space.area() + at_rest;
@@ -84,11 +84,13 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
     ++run_.iterations;
     const double promise = std::abs(step.decrement) / (2 * space.area() * (energy + 1e-3));
     show_progress(energy, promise);
+    // A blend's promises swing, so two in a row must be small.
+    const bool is_confirmed = !stage.blends || step.length == 0 || last_promise <= stage.tolerance;
     const bool is_renewed = space.renew(now);
     const Verdict verdict = stage.after_step();
     const bool has_changed = problem.refresh(now) || is_renewed || verdict == Verdict::changed;
-    is_settled = verdict == Verdict::stop || std::max(promise, last_promise) <= stage.tolerance;
-    if (stage.blends) last_promise = promise;
+    is_settled = verdict == Verdict::stop || (promise <= stage.tolerance && is_confirmed);
+    last_promise = promise;
     if (is_settled || seconds > settings_.max_seconds) return Verdict::stop;
     return has_changed ? Verdict::changed : Verdict::go_on;
   };

@@ -1,10 +1,11 @@
 #include "analysis/maps/sphere_map.hpp"
 
+#include <fmt/format.h>
+
 #include "analysis/maps/descent.hpp"
 #include "analysis/maps/sphere_score.hpp"
 #include "base/error.hpp"
 #include "geometry/maps/growing_map.hpp"
-#include "geometry/maps/knob.hpp"
 #include "material/distortion_law.hpp"
 #include "space/maps/sphere_space.hpp"
 
@@ -27,11 +28,8 @@ Sheet with_sphere_area(Sheet sheet) {
 void relax_coarse(GrowingMap& map, double thickness) {
   const Sheet coarse = map.coarse_sheet();
   if (!(coarse.area() > 1e-6 * kSphereArea)) return;
-  if (knob("TRACE", 0) != 0)
-    fprintf(stderr, "level %zu area %g\n", coarse.vertices.size(), coarse.area() / kSphereArea);
-  const MapSettings rough{.law = distortion_law("symmetric_dirichlet"),
-                          .tolerance = knob("CTOL", 1e-3),
-                          .max_iterations = static_cast<int>(knob("CITER", 30))};
+  const MapSettings rough{
+      .law = distortion_law("symmetric_dirichlet"), .tolerance = 1e-3, .max_iterations = 30};
   SphereSpace space(Comm(MPI_COMM_SELF), with_sphere_area(coarse), map.coarse_points(), {},
                     thickness);
   Vector x = Vector::Zero(space.block().size());
@@ -40,7 +38,8 @@ void relax_coarse(GrowingMap& map, double thickness) {
 }
 
 // One rank finds it, so that any number of them set out for the same minimum.
-std::vector<Vec3> sphere_start(const Sheet& sheet) {
+std::vector<Vec3> sphere_start(const Sheet& sheet, Progress* progress) {
+  constexpr size_t kWorthTelling = 10'000;
   const double thickness = thickness_for(sheet, kGainOfCoarse);
   GrowingMap map(sheet, thickness);
   // The sizes double, and the last before the whole is half of it.
@@ -49,6 +48,10 @@ std::vector<Vec3> sphere_start(const Sheet& sheet) {
       throw ConvergenceError("no map without a flip was found to start from",
                              "a limb is too thin for the digits of a double; thicken or remove it");
     if (map.is_whole()) return map.points();
+    if (const size_t count = map.coarse_points().size();
+        progress != nullptr && count > kWorthTelling)
+      progress->say(
+          fmt::format("growing the start: {} of {} vertices", count, sheet.vertices.size()));
     relax_coarse(map, thickness);
   }
 }
@@ -61,19 +64,16 @@ class SphereDescent {
       : comm_(comm), sheet_(sheet), zoom_(zoom), settings_(settings), descent_(settings) {}
 
   SphereMap run(std::span<const Vec3> start) {
-    const int kPolishingSteps = knob("POLISH", 10);
     const double thickness = thickness_for(sheet_, kGainOfWhole);
     set_out(start, thickness);
     double tolerance = settings_.tolerance;
     if (!lower(tolerance, patience()) && descent_.run().has_converged)
       lower(tolerance = settings_.lenient_tolerance, kNever);
-    if (descent_.run().has_converged && space_->has_thickened() && has_steep_wall()) {
-      std::vector<Vec3> points = space_->origins();
-      thin_slivers(sheet_, thickness, points);
-      set_out(points, 0);
-      lower(tolerance, descent_.run().iterations + kPolishingSteps);
-    }
-    return {.points = space_->origins(), .run = descent_.run(), .tolerance = tolerance};
+    const bool has_converged = descent_.run().has_converged;
+    if (has_converged && space_->has_thickened() && has_steep_wall()) polish(thickness, tolerance);
+    SphereMap map{.points = space_->origins(), .run = descent_.run(), .tolerance = tolerance};
+    map.run.has_converged = has_converged;
+    return map;
   }
 
  private:
@@ -93,6 +93,15 @@ class SphereDescent {
 
   void set_out(std::span<const Vec3> points, double thickness) {
     space_.emplace(comm_, sheet_, points, zoom_, thickness);
+  }
+
+  // Gives the slivers their true shapes back, which takes only small moves.
+  void polish(double thickness, double tolerance) {
+    constexpr int kSteps = 10;
+    std::vector<Vec3> points = space_->origins();
+    thin_slivers(sheet_, thickness, points);
+    set_out(points, 0);
+    lower(tolerance, descent_.run().iterations + kSteps);
   }
 
   // False if it ended only because the iterations had reached `until`.
@@ -125,10 +134,9 @@ SphereMap map_to_sphere(const Comm& comm, const Sheet& sheet, const SphereSettin
   Zoom zoom;
   comm.on_root([&] {
     scaled = with_sphere_area(sheet);
-    start = sphere_start(scaled);
+    start = sphere_start(scaled, settings.progress);
     if (settings.law.kind.name == "conformal") zoom = Zoom::for_triangles(sheet.triangles.size());
   });
-  if (knob("TRACE", 0) != 0) fprintf(stderr, "whole\n");
   SphereMap map = SphereDescent(comm, scaled, zoom, settings).run(start);
   if (comm.is_root()) {
     turn_like(scaled, map.points);

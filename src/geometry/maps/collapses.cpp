@@ -4,8 +4,6 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "geometry/maps/knob.hpp"
-
 namespace pliant {
 namespace {
 
@@ -55,7 +53,7 @@ Sheet Collapses::coarse_sheet() const {
 // Short new edges make even triangles. A thin limb has little area to lose, but all of it counts:
 // what the coarse sheet lacks finds no room on the sphere.
 double Collapses::cost_of(Index v, size_t target) const {
-  static const double kAreaWeight = knob("AREA", 8), kValence = knob("VAL", 0.05);
+  constexpr double kAreaWeight = 4;
   const std::vector<Index>& ring = rings_[v];
   const Vec3 &from = places_[v], &to = places_[ring[target]];
   double area_change = 0;
@@ -65,7 +63,7 @@ double Collapses::cost_of(Index v, size_t target) const {
     a = b;
   }
   const auto valence = static_cast<double>(ring.size() + rings_[ring[target]].size() - 4);
-  const double crowding = 1 + kValence * std::clamp(valence - 7, 0.0, 20.0);
+  const double crowding = 1 + std::clamp((valence - 7) / 20, 0.0, 1.0);
   return crowding * ((to - from).squaredNorm() + kAreaWeight * std::abs(area_change));
 }
 

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/maps/knob.hpp"
-
 namespace pliant {
 
 double spherical_area(const Vec3& a, const Vec3& b, const Vec3& c) {
@@ -27,7 +25,7 @@ Sides thickened(const Sides& sides, double share) {
 
 double thickness_for(const Sheet& sheet, double gain) {
   const double allowed = 2 * gain * sheet.area();
-  for (double share = knob("THICK", 1e-2);; share /= 2) {
+  for (double share = 1e-2;; share /= 2) {
     double added = 0;
     for (Index t = 0; t < std::ssize(sheet.triangles); ++t) {
       const Sides sides = sides_of(sheet.corners(t));
@@ -41,14 +39,14 @@ double thickness_for(const Sheet& sheet, double gain) {
 // So a trace of the scale is left to be felt, which vanishes as the triangles get smaller.
 Zoom Zoom::for_triangles(size_t count) {
   Zoom zoom;
-  zoom.power_ = 1 - std::min(0.5, knob("TRACE_OF_SCALE", 3) / std::sqrt(count));
+  zoom.power_ = 1 - std::min(0.5, 3 / std::sqrt(count));
   return zoom;
 }
 
 // A limb would shrink exponentially along its length, soon past the digits of a double.
 Zoom::Factor Zoom::at(double mean_square) const {
   if (is_none()) return {1, 0, 0};
-  static const double kLeastScale = knob("FLOOR", 3e-4);
+  constexpr double kLeastScale = 3e-4;
   const double base = mean_square + kLeastScale * kLeastScale, exponent = -power_ / 2;
   const double value = std::pow(base, exponent), first = exponent * value / base;
   return {value, first, (exponent - 1) * first / base};

@@ -4,7 +4,6 @@
 
 #include "base/sort_unique.hpp"
 #include "geometry/maps/cone.hpp"
-#include "geometry/maps/knob.hpp"
 
 namespace pliant {
 
@@ -20,7 +19,7 @@ GrowingMap::GrowingMap(const Sheet& sheet, double thickness)
 }
 
 bool GrowingMap::grow_to(size_t vertices) {
-  const int kSweeps = knob("SWEEPS", 3), kSteps = knob("STEPS", 6);
+  constexpr int kSweeps = 8, kSteps = 6;
   Fan fan;
   while (!is_whole() && collapses_.vertices().size() < vertices) {
     rest_.scale = std::min(std::sqrt(kSphereArea / coarse_sheet().area()), 1e3);
@@ -52,7 +51,7 @@ void GrowingMap::set_coarse_points(std::span<const Vec3> points) {
 }
 
 void thin_slivers(const Sheet& sheet, double thickness, std::span<Vec3> points) {
-  const int kSweeps = knob("TSWEEPS", 10), kSteps = 4;
+  constexpr int kSweeps = 20, kSteps = 4;
   std::vector<Index> corners;
   for (Index t = 0; const auto& triangle : sheet.triangles) {
     const Sides sides = sides_of(sheet.corners(t++));
