@@ -66,7 +66,7 @@ def shared() -> Iterator[Path]:
 
 
 def large(folder: Path) -> Iterator[Path]:
-    points, triangles = limbed_surface(0, levels=4, refinements=2)
+    points, triangles = limbed_surface(58, levels=3, refinements=3)  # a seed of the right size
     assert len(triangles) >= LARGE_TRIANGLES
     write_obj(folder / "large.obj", points, triangles)
     yield folder / "large.obj"

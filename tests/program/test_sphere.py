@@ -59,6 +59,11 @@ def torus():
     return points[:-16], quads(8, 16, wraps=True) % (8 * 16)
 
 
+def spindle(radii, heights, around):
+    points, faces = lathe([0, *radii, 0], heights, around)
+    return points, faces[:, ::-1]
+
+
 def cone_energy(formula, rest, points, triangles):
     a, b, c = rest[triangles.T]
     normals = np.cross(b - a, c - a)
@@ -116,15 +121,15 @@ def test_long_limbs_and_bad_triangles_map_one_to_one(pliant, seed, law):
 
 
 def test_a_needle_and_poles_of_many_edges_map_one_to_one(pliant):
-    needle = lathe([0, *[1] * 200, 0], np.linspace(0, 2000, 202), around=3)
+    needle = spindle([1] * 200, np.linspace(0, 2000, 202), around=3)
     assert_one_to_one(*sphere(pliant, needle)[1:])
-    drum = lathe([0, 1, 1, 0], [0, 0, 1, 1], around=400)
+    drum = spindle([1, 1], [0, 0, 1, 1], around=400)
     assert_one_to_one(*sphere(pliant, drum)[1:])
 
 
 def test_a_barrier_keeps_arap_from_flipping(pliant):
-    spindle = lathe([0, *[1] * 20, 0], np.linspace(0, 60, 22), around=6)
-    assert_one_to_one(*sphere(pliant, spindle, "--energy", "arap", "--barrier")[1:])
+    rod = spindle([1] * 20, np.linspace(0, 60, 22), around=6)
+    assert_one_to_one(*sphere(pliant, rod, "--energy", "arap", "--barrier")[1:])
 
 
 def test_the_conformal_cube_is_that_of_schwarz_and_christoffel(pliant):
@@ -177,10 +182,10 @@ def test_an_untidy_file_gives_the_tidy_ones_map(pliant):
 
 
 def test_polygons_stay_polygons(pliant):
-    sphere(pliant, SHAPES / "pig.obj")
+    sphere(pliant, SHAPES / "duck.obj")
     given, written = (
         [line for line in path.read_text().splitlines() if line.startswith("f ")]
-        for path in (SHAPES / "pig.obj", pliant.folder / "map.obj")
+        for path in (SHAPES / "duck.obj", pliant.folder / "map.obj")
     )
     assert written == given
 
@@ -248,7 +253,7 @@ def test_a_picture_goes_around_the_surface_without_a_seam(pliant):
     assert -np.cos(np.pi * places[..., 1]) == pytest.approx(points[faces, 2], abs=1e-9)
 
     picture = np.array(Image.open(pliant.folder / "map.surface.png").convert("RGB"), int)
-    is_painted = picture[..., 1] < 40
+    is_painted = picture[..., 1] < 3
     is_inside = is_painted[:550, 4:] & is_painted[:550, :-4]
     assert is_inside.sum() > 1e5
     assert abs(np.diff(picture[:550, 2:-1, 0], axis=1))[is_inside].max() < 16
