@@ -32,6 +32,8 @@ class Parser {
     add_result_commands();
     add_flatten(commands_);
     add_sphere(commands_);
+    add_distortion(commands_);
+    add_earth(commands_);
     add_material(commands_);
   }
 

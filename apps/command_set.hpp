@@ -34,6 +34,8 @@ class CommandSet {
 
 void add_flatten(CommandSet& commands);
 void add_sphere(CommandSet& commands);
+void add_distortion(CommandSet& commands);
+void add_earth(CommandSet& commands);
 void add_material(CommandSet& commands);
 
 }  // namespace pliant

@@ -127,6 +127,14 @@ def test_a_needle_and_poles_of_many_edges_map_one_to_one(pliant):
     assert_one_to_one(*sphere(pliant, drum)[1:])
 
 
+def test_triangles_with_corners_in_one_place_get_an_area(pliant):
+    rest, faces = pear()
+    rest[faces[5, :2]] = rest[faces[5, 0]]
+    rest[faces[70]] = rest[faces[70, 0]]
+    for law in ("symmetric_dirichlet", "conformal"):
+        assert_one_to_one(*sphere(pliant, (rest, faces), "--energy", law)[1:])
+
+
 def test_a_barrier_keeps_arap_from_flipping(pliant):
     rod = spindle([1] * 20, np.linspace(0, 60, 22), around=6)
     assert_one_to_one(*sphere(pliant, rod, "--energy", "arap", "--barrier")[1:])

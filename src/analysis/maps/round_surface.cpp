@@ -10,6 +10,15 @@
 namespace pliant {
 namespace {
 
+// A surface that is closed as it stands is not sewn, so that even a triangle with two corners in
+// one place gets an area on the sphere.
+StitchedSurface stitch_if_open(const Surface& surface, const std::string& place) {
+  bool is_closed = true;
+  meshing::for_each_edge(meshing::edge_uses(surface.triangles),
+                         [&](const auto& uses) { is_closed &= uses.size() == 2; });
+  return stitch(surface, place, is_closed ? Seams::by_number : Seams::sew);
+}
+
 // With a fan around its middle.
 void cap_loop(Sheet& sheet, std::span<const Index> loop) {
   Vec3 middle = Vec3::Zero();
@@ -98,7 +107,7 @@ RoundSurface round_surface(const Comm& comm, const Surface& surface, const std::
   StitchedSurface stitched;
   std::vector<SheetPiece> pieces;
   comm.on_root([&] {
-    stitched = stitch(surface, place);
+    stitched = stitch_if_open(surface, place);
     pieces = pieces_of(stitched.sheet);
     for (SheetPiece& piece : pieces) close_piece(piece.sheet, place, pieces.size(), holes);
   });

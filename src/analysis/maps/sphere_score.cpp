@@ -22,7 +22,8 @@ MapScore sphere_score(const Law& law, const Zoom& zoom, const Sheet& sheet,
   std::vector<double> areas;
   MapScore of_triangles;
   for (Index t = 0; const auto& [a, b, c] : sheet.triangles) {
-    const Sides given = sides_of(sheet.corners(t++)), rest = with_shape(given);
+    const Sides given = sides_of(sheet.corners(t++)),
+                rest = is_degenerate(given) ? thickened(given, 0) : given;
     Mat3 f = cone_of(points[a], points[b], points[c]);
     f.leftCols<2>() *= rest.inverse();
     f.leftCols<2>() *= zoom.at(f.leftCols<2>().squaredNorm() / 2).value;

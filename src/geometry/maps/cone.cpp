@@ -11,12 +11,14 @@ double spherical_area(const Vec3& a, const Vec3& b, const Vec3& c) {
   return 2 * std::atan2(a.dot((b - a).cross(c - a)), 1 + a.dot(b) + b.dot(c) + c.dot(a));
 }
 
-// Adds one amount to the squares of all three sides. The last term is for three corners in one
-// place.
-Sides thickened(const Sides& sides, double share) {
+// Adds one amount to the squares of all three sides.
+Sides thickened(const Sides& given, double share) {
+  constexpr double kLeastHeight = 1e-6;  // or round-off would decide the sign of its cone
+  const Sides sides = with_shape(given);
   Eigen::Matrix2d gram = sides.transpose() * sides;
-  const double longest = std::max({gram(0, 0), gram(1, 1), gram.trace() - 2 * gram(0, 1)}) + 1e-60;
-  const double gain = share * share * longest - std::pow(sides.determinant(), 2) / longest;
+  const double longest = std::max({gram(0, 0), gram(1, 1), gram.trace() - 2 * gram(0, 1), 1e-100});
+  const double gain = std::max(share * share * longest, kLeastHeight * kLeastHeight) -
+                      std::pow(sides.determinant(), 2) / longest;
   if (!(gain > 0)) return sides;
   gram += gain * Eigen::Matrix2d{{1, 0.5}, {0.5, 1}};
   const double base = std::sqrt(gram(0, 0)), along = gram(0, 1) / base;

@@ -22,8 +22,9 @@ inline Mat3 cone_of(const Vec3& a, const Vec3& b, const Vec3& c) {
 // Of the spherical triangle between three points of the unit sphere. Negative if it is flipped.
 double spherical_area(const Vec3& a, const Vec3& b, const Vec3& c);
 
-// The same triangle, or if it is thinner than this share of its longest side, one about that thick.
-Sides thickened(const Sides& sides, double share);
+// The rest shape of a triangle of a sheet that has the sphere's area: the same, or if it is thinner
+// than this share of its longest side, about that thick. Even for a share of 0 it has an area.
+Sides thickened(const Sides& given, double share);
 // The largest such share, up to a hundredth, that adds at most `gain` times its area to the sheet.
 double thickness_for(const Sheet& sheet, double gain);
 

@@ -15,7 +15,7 @@ void Fan::gather(Index v, std::span<const Index> ring, const Rest& rest,
   for (Index a = ring.back(); const Index b : ring) {
     const Sides given =
         rest.scale * sides_of({rest.vertices[v], rest.vertices[a], rest.vertices[b]});
-    const Sides shape = with_shape(thickened(given, rest.thickness));
+    const Sides shape = thickened(given, rest.thickness);
     const double twice = shape.determinant(), both = shape.col(0).dot(shape.col(1));
     const Vec3 side = points[b] - points[a];
     wedges_.push_back({.a = points[a],

@@ -55,7 +55,7 @@ void thin_slivers(const Sheet& sheet, double thickness, std::span<Vec3> points) 
   std::vector<Index> corners;
   for (Index t = 0; const auto& triangle : sheet.triangles) {
     const Sides sides = sides_of(sheet.corners(t++));
-    if (thickened(sides, thickness) != sides)
+    if (thickened(sides, thickness) != thickened(sides, 0))
       corners.insert(corners.end(), triangle.begin(), triangle.end());
   }
   sort_unique(corners);

@@ -29,7 +29,8 @@ std::vector<Index> first_alike(const std::vector<Key>& keys) {
 }
 
 // Duplicates may differ by round-off, as sin 2π does from 0.
-std::vector<Index> sites_of(const Surface& surface) {
+std::vector<Index> sites_of(const Surface& surface, Seams seams) {
+  if (seams == Seams::by_number) return Unions(surface.vertices.size()).numbered();
   Bounds used;
   for (const Index v : surface.faces.vertices) used.extend(surface.vertices[v]);
   const double grain = 0x1p-34 * used.sizes().norm() + 1e-300;
@@ -45,8 +46,8 @@ std::vector<Index> sites_of(const Surface& surface) {
 // Corner k of triangle t is 3t + k. Its back and front are the sides 2t and 2t + 1.
 class Stitcher {
  public:
-  Stitcher(const Surface& surface, const std::string& place)
-      : surface_(surface), place_(place), site_(sites_of(surface)), names_(site_.size()) {
+  Stitcher(const Surface& surface, const std::string& place, Seams seams)
+      : surface_(surface), place_(place), site_(sites_of(surface, seams)), names_(site_.size()) {
     take_triangles();
     fans_ = Unions(3 * triangles_.size());
     sides_ = Unions(2 * triangles_.size());
@@ -194,7 +195,7 @@ class Stitcher {
 }  // namespace
 
 StitchedSurface stitch(const Surface& surface, const std::string& place, Seams seams) {
-  StitchedSurface stitched = Stitcher(surface, place).run(seams);
+  StitchedSurface stitched = Stitcher(surface, place, seams).run(seams);
   if (const double area = stitched.sheet.area(); !(area > 0 && std::isfinite(area)))
     throw InputError(place, "the surface has no area that can be measured",
                      "a map needs faces, of a size between 1e-70 and 1e70");

@@ -47,8 +47,8 @@ SphereSpace::SphereSpace(const Comm& comm, const Sheet& sheet, std::span<const V
   for (Index patch = 0; patch < std::ssize(patches()); ++patch) {
     for_each_lane(patch, [&](int lane, const Index* nodes) {
       const Sides given = sides_of(rest_corners(nodes));
-      const Sides rest = with_shape(thickened(given, thickness));
-      has_thickened_ |= rest != with_shape(given);
+      const Sides rest = thickened(given, thickness);
+      has_thickened_ |= rest != thickened(given, 0);
       rests_[patch * kLanes + lane] = rest;
       Samples& batch = samples(patch);
       batch.volume[lane] = rest.determinant() / 2;
