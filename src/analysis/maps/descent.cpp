@@ -70,6 +70,8 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
     newton.direction = unprojected_newton(problem, space.sparse_block());
 
   const double at_rest = rest_value(stage.law, space.image_dimension());
+  // Gradient descent's secants need x measured from one place.
+  const bool keeps_origin = settings_.solver == MapSolver::gradient_descent;
   bool is_settled = false;
   double last_promise = 1;
   newton.watch = [&](Vector& now, const NewtonStep& step) {

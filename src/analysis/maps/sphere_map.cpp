@@ -115,6 +115,7 @@ class SphereDescent {
                     .tolerance = tolerance,
                     .after_step = verdict,
                     .blends = !is_rival()});
+    space_->renew(x);
     return verdict() == Verdict::go_on;
   }
 

@@ -10,7 +10,7 @@ namespace pliant {
 class GrowingMap {
  public:
   // The sheet is as Collapses needs it, and has the sphere's area. Rest shapes are `thickened` by
-  // `thickness`, above 0.
+  // `thickness`.
   GrowingMap(const Sheet& sheet, double thickness);
 
   // Until there are so many vertices, or all. False if round-off leaves no room for one.
