@@ -29,9 +29,9 @@ struct SphereCommand : MapCommand {
     json["pieces"] = round.pieces;
     json["covered_area"] = round.covered_area;
     if (const size_t copies = round.points.size() - surface.vertices.size(); copies > 0) {
-      context.progress.warn(fmt::format(
-          "{}: the surface touches itself in a vertex, so the map has {} more, at its end", input,
-          copies));
+      context.progress.warn(
+          fmt::format("{}: fans of faces meet in a vertex, so the map ends in {} more vertices",
+                      input, copies));
     }
     context.comm.on_root([&] { write(std::move(round)); });
     race(context, [&](const MapSettings& chosen) { return find_map(chosen).run; });

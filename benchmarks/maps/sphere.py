@@ -96,11 +96,10 @@ def main() -> None:
         }
     for group, outcomes in results.items():
         seconds = [outcome.seconds for outcome in outcomes] or [0]
-        print(
-            f"\n{group}: {sum(outcome.is_valid for outcome in outcomes)} of {len(outcomes)} with no "
-            f"flip and area 4π; median {statistics.median(seconds):.1f} s, most {max(seconds):.1f} s"
-            + (f", against a target of {LARGE_SECONDS} s" if group == "large" else "")
-        )
+        valid = sum(outcome.is_valid for outcome in outcomes)
+        target = f", against a target of {LARGE_SECONDS} s" if group == "large" else ""
+        print(f"\n{group}: {valid} of {len(outcomes)} with no flip and area 4π")
+        print(f"median {statistics.median(seconds):.1f} s, most {max(seconds):.1f} s{target}")
     sys.exit(not all(outcome.is_valid for outcomes in results.values() for outcome in outcomes))
 
 

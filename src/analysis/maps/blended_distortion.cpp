@@ -8,6 +8,7 @@ BlendedDistortion::BlendedDistortion(TriangleSpace& space, const Law& law)
       law_(law) {}
 
 void BlendedDistortion::add_hessian(ConstVectorView x, Hessian kind) const {
+  if (map_.image_dimension() == 2 && clamping_ == 1) return Elastic::add_hessian(x, kind);
   using Numbers = Eigen::Map<Eigen::Vector<double, 81 * kLanes>, Eigen::Aligned16>;
   const Stages& stages = fastest_stages(map_.image_dimension());
   const double clamping = kind == Hessian::exact ? 0 : clamping_;

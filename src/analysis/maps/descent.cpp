@@ -88,7 +88,7 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
     show_progress(energy, promise);
     // A blend's promises swing, so two in a row must be small.
     const bool is_confirmed = !stage.blends || step.length == 0 || last_promise <= stage.tolerance;
-    const bool is_renewed = space.renew(now);
+    const bool is_renewed = !keeps_origin && space.renew(now);
     const Verdict verdict = stage.after_step();
     const bool has_changed = problem.refresh(now) || is_renewed || verdict == Verdict::changed;
     is_settled = verdict == Verdict::stop || (promise <= stage.tolerance && is_confirmed);

@@ -67,8 +67,11 @@ class SphereDescent {
     const double thickness = thickness_for(sheet_, kGainOfWhole);
     set_out(start, thickness);
     double tolerance = settings_.tolerance;
-    if (!lower(tolerance, patience()) && descent_.run().has_converged)
-      lower(tolerance = settings_.lenient_tolerance, kNever);
+    const bool is_lenient = !is_rival() && settings_.lenient_tolerance > tolerance;
+    if (!lower(tolerance, is_lenient ? patience() : kNever) && is_lenient) {
+      tolerance = settings_.lenient_tolerance;
+      lower(tolerance, kNever);
+    }
     const bool has_converged = descent_.run().has_converged;
     if (has_converged && space_->has_thickened() && has_steep_wall()) polish(thickness, tolerance);
     SphereMap map{.points = space_->origins(), .run = descent_.run(), .tolerance = tolerance};
@@ -86,7 +89,6 @@ class SphereDescent {
 
   // The iterations for which the strict tolerance holds.
   int patience() const {
-    if (is_rival() || settings_.lenient_tolerance <= settings_.tolerance) return kNever;
     return static_cast<int>(
         std::clamp<std::int64_t>(1'000'000 / comm_.count(std::ssize(sheet_.triangles)), 30, 300));
   }
@@ -104,19 +106,19 @@ class SphereDescent {
     lower(tolerance, descent_.run().iterations + kSteps);
   }
 
-  // False if it ended only because the iterations had reached `until`.
+  // Whether it converged before the iterations had reached `until`.
   bool lower(double tolerance, int until) {
     const auto verdict = [&] {
       return descent_.run().iterations < until ? Verdict::go_on : Verdict::stop;
     };
     Vector x = Vector::Zero(space_->block().size());
-    descent_.lower(*space_, x,
-                   {.law = settings_.law,
-                    .tolerance = tolerance,
-                    .after_step = verdict,
-                    .blends = !is_rival()});
+    const bool has_ended = descent_.lower(*space_, x,
+                                          {.law = settings_.law,
+                                           .tolerance = tolerance,
+                                           .after_step = verdict,
+                                           .blends = !is_rival()});
     space_->renew(x);
-    return verdict() == Verdict::go_on;
+    return has_ended && verdict() == Verdict::go_on;
   }
 
   Comm comm_;
