@@ -1,4 +1,4 @@
-"""Maps hard surfaces to the sphere, checks each map anew, and times it on one core.
+"""Maps hard surfaces to the sphere, checks each map anew, and times it by one core's clock.
 
 python -m benchmarks.maps.sphere [--seeds N] [--energy LAW] [--only seeded|shared|large]
 """
@@ -13,10 +13,10 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from .. import cpu_time
 from .limbs import limbed_surface, read_obj, spherical_areas, write_obj
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -31,14 +31,22 @@ class Outcome:
     seconds: float
 
 
+def report_of(*words: str | Path) -> dict[str, Any]:
+    done = subprocess.run([PROGRAM, *words, "--json"], capture_output=True, text=True)
+    report: dict[str, Any] = json.loads(done.stdout or "{}")
+    return report | ({"error": done.stderr[-200:]} if done.returncode != 0 else {})
+
+
 def measure(surface: Path, energy: str, folder: Path) -> Outcome:
-    command = [str(PROGRAM), "sphere", str(surface), "-o", "map.obj", "--energy", energy, "--json"]
-    try:
-        output, seconds = cpu_time.run(command, folder)
-    except subprocess.CalledProcessError as failure:
-        print(f"| {surface.stem} | FAILED: {json.loads(failure.stdout or '{}').get('error')} |")
-        return Outcome(False, 0)
-    report = json.loads(output)
+    before = os.times()
+    report = report_of("sphere", surface, "-o", folder / "map.obj", "--energy", energy)
+    after = os.times()
+    seconds = (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
+    if "error" in report:
+        print(f"{surface.stem} failed: {report['error']}")
+        return Outcome(False, seconds)
     points, triangles = read_obj(folder / "map.obj")
     areas = spherical_areas(points, triangles)
     flips, excess = np.count_nonzero(areas <= 0), areas.sum() - 4 * np.pi
@@ -60,7 +68,7 @@ def seeded(count: int, folder: Path) -> Iterator[Path]:
 
 def shared() -> Iterator[Path]:
     for path in sorted(SURFACES.glob("*")):
-        facts = json.loads(cpu_time.run([PROGRAM, "info", path, "--json"], ROOT)[0])
+        facts = report_of("info", path)
         if facts.get("genus") == 0 and facts["boundary_loops"] == 0:
             yield path
 
