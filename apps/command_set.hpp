@@ -33,6 +33,7 @@ class CommandSet {
 };
 
 void add_flatten(CommandSet& commands);
+void add_sphere(CommandSet& commands);
 void add_distortion(CommandSet& commands);
 void add_earth(CommandSet& commands);
 void add_material(CommandSet& commands);
