@@ -8,7 +8,7 @@ namespace {
 constexpr int kAllRanks = -1;
 
 // Largest first, each sheet goes to the rank that has least so far.
-std::vector<int> deal_sheets(std::span<const Sheet> sheets, int ranks) {
+std::vector<int> deal_sheets(std::span<const Sheet> sheets, int ranks, bool may_share) {
   const auto size = [&](size_t s) { return sheets[s].triangles.size(); };
   std::vector<size_t> order(sheets.size()), loads(ranks);
   std::iota(order.begin(), order.end(), 0);
@@ -17,7 +17,7 @@ std::vector<int> deal_sheets(std::span<const Sheet> sheets, int ranks) {
   for (const size_t s : order) total += size(s);
   std::vector<int> homes(sheets.size(), kAllRanks);
   for (const size_t s : order) {
-    if (size(s) > 0.75 * total) continue;
+    if (may_share && size(s) > 0.75 * total) continue;
     homes[s] = static_cast<int>(std::ranges::min_element(loads) - loads.begin());
     loads[homes[s]] += size(s);
   }
@@ -27,10 +27,13 @@ std::vector<int> deal_sheets(std::span<const Sheet> sheets, int ranks) {
 }  // namespace
 
 std::vector<FlatMap> flatten_each(const Comm& comm, std::span<const Sheet> sheets,
-                                  const MapSettings& settings) {
-  std::vector<int> homes = deal_sheets(sheets, comm.size());
+                                  const MapSettings& settings,
+                                  std::span<const std::vector<Vec2>> starts) {
+  std::vector<int> homes = deal_sheets(sheets, comm.size(), starts.empty());
   comm.broadcast(homes);
   std::vector<Sheet> received(comm.is_root() ? 0 : homes.size());
+  std::vector<std::vector<Vec2>> start_of(starts.begin(), starts.end());
+  start_of.resize(homes.size());
   const auto travel = [&](auto on_root, auto at_home) {
     for (size_t s = 0; s < homes.size(); ++s) {
       if (homes[s] > 0 && comm.is_root()) on_root(s);
@@ -40,9 +43,11 @@ std::vector<FlatMap> flatten_each(const Comm& comm, std::span<const Sheet> sheet
   travel(
       [&](size_t s) {
         comm.send(sheets[s].vertices, homes[s]), comm.send(sheets[s].triangles, homes[s]);
+        comm.send(start_of[s], homes[s]);
       },
       [&](size_t s) {
         comm.receive(received[s].vertices, 0), comm.receive(received[s].triangles, 0);
+        comm.receive(start_of[s], 0);
       });
   if (!comm.is_root()) sheets = received;
 
@@ -52,7 +57,7 @@ std::vector<FlatMap> flatten_each(const Comm& comm, std::span<const Sheet> sheet
   comm.together([&] {
     for (size_t s = 0; s < homes.size(); ++s) {
       if (homes[s] != comm.rank()) continue;
-      maps[s] = flatten(Comm(MPI_COMM_SELF), sheets[s], quiet);
+      maps[s] = flatten(Comm(MPI_COMM_SELF), sheets[s], quiet, start_of[s]);
       maps[s].run.history.clear();
     }
   });

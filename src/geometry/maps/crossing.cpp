@@ -13,7 +13,8 @@ bool straddles_line(const Vec2& a, const Vec2& b, const Vec2& c, const Vec2& d) 
 
 }  // namespace
 
-bool boundary_crosses_itself(std::span<const std::vector<Index>> loops, std::span<const Vec2> map) {
+std::vector<std::array<Index, 2>> boundary_crossings(std::span<const std::vector<Index>> loops,
+                                                     std::span<const Vec2> map, size_t enough) {
   std::vector<std::array<Index, 2>> edges;
   std::vector<Bounds> boxes;
   for (const auto& loop : loops) {
@@ -25,17 +26,22 @@ bool boundary_crosses_itself(std::span<const std::vector<Index>> loops, std::spa
     }
   }
   const meshing::BoxTree tree(boxes);
-  bool crosses = false;
-  for (size_t e = 0; e < edges.size() && !crosses; ++e) {
+  std::vector<std::array<Index, 2>> crossings;
+  for (size_t e = 0; e < edges.size() && crossings.size() < enough; ++e) {
     tree.search_box(boxes[e], [&](Index other) {
       const auto [a, b] = edges[e];
       const auto [c, d] = edges[other];
-      if (a == c || a == d || b == c || !boxes[e].intersects(boxes[other])) return;
-      crosses |= straddles_line(map[a], map[b], map[c], map[d]) &&
-                 straddles_line(map[c], map[d], map[a], map[b]);
+      if (a >= c || a == d || b == c || !boxes[e].intersects(boxes[other])) return;
+      if (straddles_line(map[a], map[b], map[c], map[d]) &&
+          straddles_line(map[c], map[d], map[a], map[b]))
+        crossings.push_back({a, c});
     });
   }
-  return crosses;
+  return crossings;
+}
+
+bool boundary_crosses_itself(std::span<const std::vector<Index>> loops, std::span<const Vec2> map) {
+  return !boundary_crossings(loops, map, 1).empty();
 }
 
 }  // namespace pliant

@@ -53,8 +53,14 @@ class Stitcher {
   }
 
   StitchedSurface run(Seams seams) && {
+    const std::vector<EdgeUse> all = meshing::edge_uses(triangles_);
+    // Polygons come first, so that the cut of a Möbius strip passes between them.
+    meshing::for_each_edge(all, [&](std::span<const EdgeUse> uses) {
+      if (result_.face_of[uses.front().triangle] == result_.face_of[uses.back().triangle])
+        glue(uses);
+    });
     std::vector<EdgeUse> open;
-    meshing::for_each_edge(meshing::edge_uses(triangles_), [&](std::span<const EdgeUse> uses) {
+    meshing::for_each_edge(all, [&](std::span<const EdgeUse> uses) {
       if (!glue(uses)) open.push_back(by_sites(uses[0]));
     });
     std::ranges::stable_sort(open, {}, &EdgeUse::ends);
