@@ -36,6 +36,12 @@ Bounds bounds_without_strays(std::vector<Vec3> points) {
   return Bounds(core.min() - margin, core.max() + margin).intersection(bounds_of(points));
 }
 
+// Where a flat body overlaps itself, what was higher at rest lies on top, in one piece.
+void stack_by_height(std::span<const Vec3> rest, std::vector<Vec3>& moved) {
+  const double foot = bounds_of(rest).min().y();
+  for (size_t k = 0; k < moved.size(); ++k) moved[k].z() = rest[k].y() - foot;
+}
+
 }  // namespace
 
 Pictures::Pictures(const ResultReader& result, std::vector<size_t> parts,
@@ -164,7 +170,7 @@ void Pictures::fit_view(std::span<const size_t> frames) {
 Image Pictures::draw(size_t frame) const {
   Drawing drawing;
   for (const size_t part : parts_) {
-    const std::vector<Vec3> positions = result_.positions(part, frame);
+    std::vector<Vec3> positions = result_.positions(part, frame);
     const Outline& shape = outlines_.at(part);
     if (part >= result_.body_count()) {
       for (const auto& [a, b, c] : shape.triangles)
@@ -172,9 +178,13 @@ Image Pictures::draw(size_t frame) const {
     } else if (splats_.contains(part)) {
       std::ranges::copy(splats_.at(part).splats(frame).items, std::back_inserter(drawing.splats));
     } else if (textured_.contains(part)) {
-      for (const auto& [rest, replay] : textured_.at(part))
-        drawing.textured.emplace_back(rest).points = replay.points(frame);
+      for (const auto& [rest, replay] : textured_.at(part)) {
+        auto& points = drawing.textured.emplace_back(rest).points = replay.points(frame);
+        if (view_.flat) stack_by_height(rest.points, points);
+      }
     } else {
+      if (view_.flat && !shape.triangles.empty())
+        stack_by_height(result_.positions(part, 0), positions);
       const auto first = static_cast<Index>(drawing.points.size());
       std::ranges::copy(positions, std::back_inserter(drawing.points));
       std::ranges::copy(values(part, frame), std::back_inserter(drawing.values));
