@@ -1,7 +1,6 @@
 #include "algebra/laplacian.hpp"
 
 namespace pliant {
-namespace {
 
 FrontFactor factor_for(const Graph& graph) {
   std::vector<int> starts;
@@ -9,8 +8,6 @@ FrontFactor factor_for(const Graph& graph) {
     starts.push_back(static_cast<int>(graph.start(row)));
   return FrontFactor({starts, {graph.columns(0).data(), graph.entries()}});
 }
-
-}  // namespace
 
 Laplacian::Laplacian(std::span<const std::array<Index, 3>> triangles, std::vector<bool> is_held)
     : triangles_(triangles),

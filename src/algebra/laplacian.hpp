@@ -8,6 +8,9 @@
 
 namespace pliant {
 
+// For a matrix with one number for each entry of a graph that has all its rows.
+FrontFactor factor_for(const Graph& graph);
+
 // Springs of no length along the sides of triangles, on one rank: each free vertex comes to lie at
 // the weighted mean of its neighbours.
 class Laplacian {

@@ -4,10 +4,10 @@
 
 #include <numeric>
 
+#include "analysis/atlas/merge.hpp"
 #include "analysis/maps/flatten_each.hpp"
 #include "base/error.hpp"
 #include "geometry/atlas/chart_faces.hpp"
-#include "geometry/atlas/merge.hpp"
 #include "geometry/atlas/packing.hpp"
 #include "geometry/maps/crossing.hpp"
 

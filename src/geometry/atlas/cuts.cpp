@@ -66,10 +66,14 @@ std::vector<Chord> chords_of(const Chart& chart, const Routes& routes,
 }  // namespace
 
 Cut opening_cut(const Chart& chart) {
-  const Index end = Routes(chart, std::array{0}).farthest();
-  const Routes routes(chart, std::array{end});
+  const std::vector<Vec3>& vertices = chart.sheet.vertices;
+  const auto farthest_from = [&](Index v) {
+    const auto distance = [&](const Vec3& p) { return (p - vertices[v]).squaredNorm(); };
+    return static_cast<Index>(std::ranges::max_element(vertices, {}, distance) - vertices.begin());
+  };
+  const Index end = farthest_from(0);
   Cut cut;
-  routes.add_route(routes.farthest(), cut);
+  Routes(chart, std::array{end}).add_route(farthest_from(end), cut);
   // A seam of one edge has no vertex at which it could open.
   for (Index side = 0; cut.size() == 1 && side < std::ssize(chart.twins); ++side) {
     if (tail_of(chart.sheet, side) == end && side != cut[0] && std::isfinite(chart.prices[side]))

@@ -47,11 +47,6 @@ void Routes::spread_from(std::span<const Index> sources) {
   }
 }
 
-Index Routes::farthest() const {
-  const auto reached = [](double total) { return std::isfinite(total) ? total : -1; };
-  return static_cast<Index>(std::ranges::max_element(prices_, {}, reached) - prices_.begin());
-}
-
 bool Routes::has_detour(Index side) const {
   const Index twin = chart_.twins[side];
   return twin > side && std::isfinite(detour_price(side)) &&

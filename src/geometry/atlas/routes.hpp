@@ -11,7 +11,6 @@ class Routes {
 
   double price(Index vertex) const { return prices_[vertex]; }  // infinite if there is no route
   Index source(Index vertex) const { return sources_[vertex]; }
-  Index farthest() const;
 
   // Whether the side is one that may be cut and that no route takes. Its detour is the seam
   // through it, from a source to a source. Of two twins only one has it.

@@ -1,4 +1,4 @@
-#include "geometry/atlas/merge.hpp"
+#include "analysis/atlas/merge.hpp"
 
 #include <queue>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/atlas/shrinkage.hpp"
+#include "analysis/atlas/shrinkage.hpp"
 
 namespace pliant::atlas {
 

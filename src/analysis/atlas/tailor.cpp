@@ -1,4 +1,4 @@
-#include "geometry/atlas/tailor.hpp"
+#include "analysis/atlas/tailor.hpp"
 
 #include <Eigen/LU>
 

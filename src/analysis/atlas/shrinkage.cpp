@@ -1,10 +1,10 @@
-#include "geometry/atlas/shrinkage.hpp"
-
-#include <Eigen/SparseCholesky>
+#include "analysis/atlas/shrinkage.hpp"
 
 #include <numbers>
 #include <numeric>
+#include <optional>
 
+#include "algebra/laplacian.hpp"
 #include "geometry/maps/stretches.hpp"
 
 namespace pliant::atlas {
@@ -23,39 +23,49 @@ Complex hat_slope(const Corners& z, int k) {
   return Complex(0, 0.5 / flat_area(z)) * (z[(k + 2) % 3] - z[(k + 1) % 3]);
 }
 
+Graph graph_of_unknowns(const Sheet& sheet, std::span<const Index> unknowns) {
+  const Index count = std::ranges::max(unknowns) + 1;
+  std::vector<Index> own;
+  return {count, count, static_cast<Index>(sheet.triangles.size()), [&](Index t) {
+            own.clear();
+            for (const Index v : sheet.triangles[t]) {
+              if (unknowns[v] >= 0) own.push_back(unknowns[v]);
+            }
+            return std::span<const Index>(own);
+          }};
+}
+
 // −Δ, with the cotangent weights. Vertices may share an unknown, and those with −1 are held at 0.
 class Poisson {
  public:
   Poisson(const Sheet& sheet, std::span<const Corners> flat, std::vector<Index> unknowns)
-      : unknowns_(std::move(unknowns)), size_(std::ranges::max(unknowns_) + 1) {
-    if (size_ == 0) return;
-    std::vector<Eigen::Triplet<double>> entries;
-    entries.reserve(6 * flat.size());
+      : unknowns_(std::move(unknowns)) {
+    const Graph graph = graph_of_unknowns(sheet, unknowns_);
+    if (graph.rows() == 0) return;
+    std::vector<double> entries(graph.entries());
     for (size_t t = 0; const auto& corners : sheet.triangles) {
       const Corners& z = flat[t++];
       const Corners slopes{hat_slope(z, 0), hat_slope(z, 1), hat_slope(z, 2)};
-      for (int a = 0; a < 3; ++a) {
-        for (int b = 0; b < 3; ++b) {
-          const Index row = unknowns_[corners[a]], column = unknowns_[corners[b]];
-          if (column >= 0 && row >= column)
-            entries.emplace_back(row, column, flat_area(z) * inner(slopes[a], slopes[b]));
-        }
+      for (int k = 0; k < 9; ++k) {
+        const Index row = unknowns_[corners[k / 3]], column = unknowns_[corners[k % 3]];
+        if (row < 0 || column < 0) continue;
+        entries[graph.start(row) + graph.place(row, column)] +=
+            flat_area(z) * inner(slopes[k / 3], slopes[k % 3]);
       }
     }
-    Eigen::SparseMatrix<double> matrix(size_, size_);
-    matrix.setFromTriplets(entries.begin(), entries.end());
-    factor_.compute(matrix);
+    factor_.emplace(factor_for(graph));
+    if (!factor_->factor(entries.data())) factor_.reset();
   }
 
-  // From loads on the vertices to values at them.
-  Vector solve(const Vector& loads) const {
+  // From loads on the vertices to values at them. All zero if round-off made the matrix singular.
+  Vector solve(const Vector& loads) {
     Vector values = Vector::Zero(loads.size());
-    if (size_ == 0 || factor_.info() != Eigen::Success) return values;
-    Vector summed = Vector::Zero(size_);
+    if (!factor_) return values;
+    Vector summed = values, solved = values;
     for (Index v = 0; v < loads.size(); ++v) {
       if (unknowns_[v] >= 0) summed[unknowns_[v]] += loads[v];
     }
-    const Vector solved = factor_.solve(summed);
+    factor_->solve(summed.data(), solved.data());
     for (Index v = 0; v < loads.size(); ++v) {
       if (unknowns_[v] >= 0) values[v] = solved[unknowns_[v]];
     }
@@ -64,8 +74,7 @@ class Poisson {
 
  private:
   std::vector<Index> unknowns_;
-  Index size_;
-  Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> factor_;
+  std::optional<FrontFactor> factor_;
 };
 
 // A hole counts as one vertex, which has all the curvature that its lid would have.
@@ -103,7 +112,7 @@ Shrinkage::Shrinkage(const Chart& chart)
       areas_[corners[k]] += flat_area(z) / 3;
     }
   }
-  const Poisson poisson(chart.sheet, flat_, unknowns_inside_rim(chart));
+  Poisson poisson(chart.sheet, flat_, unknowns_inside_rim(chart));
   u_ = poisson.solve(curvatures);
   reach_ = poisson.solve(areas_.cwiseProduct(u_));
 }
@@ -165,7 +174,7 @@ std::vector<Vec2> Shrinkage::guess() const {
   }
   std::vector<Index> all_but_first(u_.size());
   std::iota(all_but_first.begin(), all_but_first.end(), -1);
-  const Poisson poisson(chart_.sheet, flat_, std::move(all_but_first));
+  Poisson poisson(chart_.sheet, flat_, std::move(all_but_first));
   const Vector x = poisson.solve(pull_x), y = poisson.solve(pull_y);
   std::vector<Vec2> map;
   map.reserve(x.size());

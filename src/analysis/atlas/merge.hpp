@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/atlas/tailor.hpp"
+#include "analysis/atlas/tailor.hpp"
 
 namespace pliant::atlas {
 
