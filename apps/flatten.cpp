@@ -39,6 +39,11 @@ struct FlattenCommand : MapCommand {
     const Stopwatch clock;
     Atlas atlas = make_atlas(context.comm, surface, input, for_charts, atlas_settings, seams());
     Json json = report(context, atlas.score, atlas.run, clock.seconds());
+    if (atlas.distortion > atlas_settings.bound) {
+      context.progress.warn(fmt::format(
+          "{}: a polygon that overlaps itself has the distortion {:.3g}; cut it into triangles",
+          input, atlas.distortion));
+    }
     json["charts"] = atlas.charts;
     json["distortion"] = atlas.distortion;
     json["seam_length"] = atlas.seam_length;

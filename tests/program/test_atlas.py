@@ -152,10 +152,11 @@ def test_a_flat_plate_with_holes_gets_no_seam_and_fills_the_texture(pliant):
     assert report["texture_used"] == pytest.approx(45 / 49, rel=1e-6)
 
 
-def test_a_tube_is_slit_once_and_unrolls(pliant):
-    report, atlas = atlas_of(pliant, lathe([1.0] * 9, np.linspace(0, 6, 9)))
+@pytest.mark.parametrize("length, rings", [(6, 9), (50, 2)])
+def test_a_tube_is_slit_once_and_unrolls(pliant, length, rings):
+    report, atlas = atlas_of(pliant, lathe([1.0] * rings, np.linspace(0, length, rings)))
     assert_sound(report, atlas, bound=1e-9)
-    assert (report["charts"], report["seam_length"]) == (1, pytest.approx(6))
+    assert (report["charts"], report["seam_length"]) == (1, pytest.approx(length))
 
 
 def test_a_tighter_bound_holds_and_takes_longer_seams(pliant):
@@ -210,6 +211,16 @@ def test_a_polygon_with_a_hole_stays_whole(pliant):
     # The signed areas of a fan add up to the polygon's.
     assert atlas.flat_areas[:8].sum() == pytest.approx(12 * report["scale"] ** 2)
     assert atlas.flat_areas.sum() == pytest.approx(report["texture_used"])
+
+
+def test_a_polygon_that_winds_over_itself_is_pushed_open(pliant):
+    points, _ = patch(lambda u, v: ((2 + u) * np.cos(6.6 * v), (2 + u) * np.sin(6.6 * v), v), 1, 12)
+    report, atlas = atlas_of(pliant, (points, [[*range(13, 26), *range(12, -1, -1)]]))
+    assert atlas.crossings() == 0 and report["distortion"] > 1e-4
+
+
+def test_a_slit_whose_banks_lie_on_each_other_counts_as_an_overlap(pliant):
+    assert_sound(*atlas_of(pliant, lathe([0, 0.01, 1, 1, 0], [9, 1, 1, 0, 0], 12)))
 
 
 def test_faces_of_no_area_and_repeated_ones_lie_on_their_neighbours(pliant):

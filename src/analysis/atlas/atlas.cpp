@@ -9,17 +9,12 @@
 #include "base/error.hpp"
 #include "geometry/atlas/chart_faces.hpp"
 #include "geometry/atlas/packing.hpp"
-#include "geometry/maps/crossing.hpp"
+#include "material/distortion_law.hpp"
 
 namespace pliant {
 namespace {
 
 using atlas::Chart;
-
-double twice_flat_area(const Chart& chart, const std::array<Index, 3>& corners) {
-  const auto [a, b, c] = corners;
-  return atlas::cross(chart.map[b] - chart.map[a], chart.map[c] - chart.map[a]);
-}
 
 // The root's part of the work.
 class AtlasMaker {
@@ -35,15 +30,22 @@ class AtlasMaker {
     std::vector<Index> all(stitched_.face_of.size());
     std::iota(all.begin(), all.end(), 0);
     charts_ = tailor_.cut_to_fit(pattern_, pattern_.charts_of(all));
-    for (const Chart& chart : charts_) require_one_to_one(chart);
+    for (const Chart& chart : charts_) {
+      if (!chart.map.empty()) continue;
+      throw InputError(place_,
+                       fmt::format("face {} meets itself so that it cannot lie flat",
+                                   stitched_.face_of[chart.triangles[0]] + 1),
+                       "cut it into triangles (faces are counted from 1)");
+    }
     merge();
   }
 
   // Copies out the charts that are still to be flattened.
   void give(std::vector<Sheet>& sheets, std::vector<std::vector<Vec2>>& starts) {
     for (Chart& chart : charts_) {
-      // One that unrolls has its best map already.
-      chart.is_relaxed = chart.is_relaxed || strains_of(chart).distortion < 1e-7;
+      // One that unrolls has its best map already, and a tangled one is no start.
+      chart.is_relaxed =
+          chart.is_relaxed || strains_of(chart).distortion < 1e-7 || !tailor_.is_one_to_one(chart);
       if (chart.is_relaxed) continue;
       sheets.push_back(chart.sheet);
       starts.push_back(chart.map);
@@ -62,8 +64,7 @@ class AtlasMaker {
           continue;
         }
         chart.is_relaxed = true;
-        run_.has_converged &= run.has_converged;
-        run_.iterations = std::max(run_.iterations, run.iterations);
+        note(run);
       }
       charts_.push_back(std::move(chart));
     }
@@ -73,6 +74,9 @@ class AtlasMaker {
   }
 
   Atlas finish(const Faces& faces, const Law& law) {
+    for (Chart& chart : charts_) {
+      if (!tailor_.is_one_to_one(chart)) untangle(chart);
+    }
     Atlas result{.run = run_,
                  .charts = static_cast<Index>(charts_.size()),
                  .seam_length = pattern_.seam_length()};
@@ -90,6 +94,20 @@ class AtlasMaker {
   // Only so often, or merging and cutting might undo each other for ever.
   void merge() {
     if (merges_++ < 2) charts_ = merge_charts(pattern_, tailor_, std::move(charts_));
+  }
+
+  // A polygon that overlaps itself cannot be cut, and has to give way.
+  void untangle(Chart& polygon) {
+    const MapSettings one_to_one{
+        .law = distortion_law("symmetric_dirichlet"), .is_bijective = true, .tolerance = 1e-4};
+    FlatMap map = flatten(Comm(MPI_COMM_SELF), polygon.sheet, one_to_one);
+    polygon.map = std::move(map.points);
+    note(map.run);
+  }
+
+  void note(const MapRun& run) {
+    run_.has_converged &= run.has_converged;
+    run_.iterations = std::max(run_.iterations, run.iterations);
   }
 
   std::vector<atlas::Outline> outlines() const {
@@ -114,29 +132,20 @@ class AtlasMaker {
     return packing->scale;
   }
 
-  // Only a polygon, which cannot be cut, can fail.
-  void require_one_to_one(const Chart& chart) const {
-    const auto is_upright = [&](const auto& corners) {
-      return twice_flat_area(chart, corners) > 0;
-    };
-    if (!chart.map.empty() && std::ranges::all_of(chart.sheet.triangles, is_upright) &&
-        !boundary_crosses_itself(chart.loops, chart.map))
-      return;
-    throw InputError(place_,
-                     fmt::format("face {} overlaps itself when it lies flat",
-                                 stitched_.face_of[chart.triangles[0]] + 1),
-                     "cut it into triangles (faces are counted from 1)");
-  }
-
   // Judges the very numbers that will be written.
   double verified_area() const {
     double twice = 0;
+    bool has_flip = false;
     for (const Chart& chart : charts_) {
-      require_one_to_one(chart);
-      for (const auto& corners : chart.sheet.triangles) twice += twice_flat_area(chart, corners);
+      for (const auto& [a, b, c] : chart.sheet.triangles) {
+        const double own = atlas::cross(chart.map[b] - chart.map[a], chart.map[c] - chart.map[a]);
+        has_flip |= !(own > 0);
+        twice += own;
+      }
     }
-    if (atlas::outlines_overlap(outlines()))
-      throw Error(ExitStatus::internal_error, "the packed charts overlap");
+    if (has_flip || atlas::outlines_overlap(outlines()))
+      throw ConvergenceError(place_ + ": round-off left a flip or an overlap in the atlas",
+                             "remove the surface's tiniest faces");
     return twice / 2;
   }
 

@@ -2,9 +2,6 @@
 
 #include <queue>
 
-#include "geometry/atlas/outline.hpp"
-#include "geometry/maps/crossing.hpp"
-
 namespace pliant::atlas {
 namespace {
 
@@ -125,7 +122,7 @@ class Merger {
     follow(chart, last, first, beside);
     follow(other, other_first, other_last, Eigen::Isometry2d::Identity());
     return rim.size() >= 3 && !outlines_overlap(std::array{Outline{rim}}) &&
-           !tailor_.sprawls(rim, chart.area + other.area);
+           !tailor_.sprawls(smallest_box(rim), chart.area + other.area);
   }
 
   bool try_to_sew(Index own, const SharedSeam& seam) {

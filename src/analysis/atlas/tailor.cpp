@@ -3,7 +3,6 @@
 #include <Eigen/LU>
 
 #include "geometry/atlas/cuts.hpp"
-#include "geometry/atlas/outline.hpp"
 #include "geometry/maps/crossing.hpp"
 #include "geometry/maps/stretches.hpp"
 
@@ -59,15 +58,14 @@ Cut cut_against_crossings(const Chart& chart, std::span<const RimPair> crossings
 
 }  // namespace
 
-Strains strains_of(const Chart& chart, double limit) {
+Strains strains_of(const Chart& chart, double limit, double slack) {
   Strains strains;
   double sum = 0, area = 0;
   for (Index t = 0; t < std::ssize(chart.triangles); ++t) {
     const auto [a, b, c] = chart.sheet.triangles[t];
     const Sides rest = sides_of(chart.sheet.corners(t)),
                 image = sides_of(chart.map[a], chart.map[b], chart.map[c]);
-    // It must stay the right way up when the chart is moved and scaled, with round-off.
-    if (!(image.determinant() > 1e-12 * image.squaredNorm())) {
+    if (!(image.determinant() > slack * image.norm())) {
       strains.excesses.emplace_back(t, INFINITY);
     } else if (!is_degenerate(rest)) {
       const Vec2 stretches = signed_stretches(rest, image),
@@ -81,8 +79,12 @@ Strains strains_of(const Chart& chart, double limit) {
   return strains;
 }
 
-bool Tailor::sprawls(std::vector<Vec2> rim, double area) const {
-  const SmallestBox box = smallest_box(std::move(rim));
+bool Tailor::is_one_to_one(const Chart& chart) const {
+  return !chart.map.empty() && strains_of(chart, INFINITY, slack()).excesses.empty() &&
+         boundary_crossings(chart.loops, chart.map, 1, slack()).empty();
+}
+
+bool Tailor::sprawls(const SmallestBox& box, double area) const {
   return box.length > kLongestBox * std::sqrt(whole_area_) ||
          box.length * box.width - area > kOwnWaste * area + kWholeWaste * whole_area_;
 }
@@ -111,22 +113,22 @@ Cut Tailor::next_cut(Chart& chart) const {
 }
 
 Cut Tailor::cut_against_flaws(const Chart& chart) const {
-  const Strains strains = strains_of(chart, kStrainOfBound * bound_);
+  const Strains strains = strains_of(chart, kStrainOfBound * bound_, slack());
   if (strains.distortion > bound_ || !strains.excesses.empty()) {
     Cut cut;
     if (strains.distortion > bound_) cut = darts_to_peaks(chart, Shrinkage(chart), true);
     if (cut.empty()) cut = darts_to_triangles(chart, strains.excesses);
     return or_all_seams(chart, cut.empty() ? halving_chord(chart) : cut);
   }
-  if (const auto crossings = boundary_crossings(chart.loops, chart.map, 10'000);
+  if (const auto crossings = boundary_crossings(chart.loops, chart.map, 10'000, slack());
       !crossings.empty()) {
     return or_all_seams(chart, cut_against_crossings(chart, crossings));
   }
-  // A piece that needs no other seam may be twice as wide and long.
-  const double shrink = chart.has_seam ? 1 : 0.5;
-  std::vector<Vec2> rim;
-  for (const Index v : chart.loops[0]) rim.emplace_back(shrink * chart.map[v]);
-  return sprawls(std::move(rim), chart.area) ? halving_chord(chart) : Cut{};
+  // A piece that needs no other seam may be twice as long and wide. A cut lengthwise gains nothing.
+  const SmallestBox box = smallest_box(outline_of(chart.loops, chart.map)[0]);
+  const double leniency = chart.has_seam ? 1 : 2;
+  if (!sprawls({box.along, box.length / leniency, box.width / leniency}, chart.area)) return {};
+  return halving_chord(chart, 0.8 * box.length);
 }
 
 std::vector<Chart> Tailor::cut_to_fit(Pattern& pattern, std::vector<Chart> charts) const {

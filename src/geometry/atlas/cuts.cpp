@@ -39,6 +39,7 @@ std::vector<RimSums> sums_along_rim(const Chart& chart, std::span<const RimPair>
 struct Chord {
   Index side;
   double price;
+  double width;         // between its ends
   double share;         // of the area, in the smaller part
   std::uint64_t pairs;  // that it parts
 };
@@ -58,6 +59,7 @@ std::vector<Chord> chords_of(const Chart& chart, const Routes& routes,
         (sums[to].twice_area - sums[from].twice_area + cross(chart.map[to], chart.map[from])) /
         (2 * chart.area);
     chords.push_back({side, routes.detour_price(side) + fixed_price,
+                      (chart.map[a] - chart.map[b]).norm(),
                       std::max(1e-6, std::min(part, 1 - part)), sums[a].pairs ^ sums[b].pairs});
   }
   return chords;
@@ -125,9 +127,10 @@ Cut darts(const Chart& chart, std::span<const DartTip> tips, double rate, double
   return cut;
 }
 
-Cut halving_chord(const Chart& chart) {
+Cut halving_chord(const Chart& chart, double widest) {
   const Routes routes(chart, chart.loops[0]);
-  const std::vector<Chord> chords = chords_of(chart, routes, {});
+  std::vector<Chord> chords = chords_of(chart, routes, {});
+  std::erase_if(chords, [&](const Chord& chord) { return chord.width > widest; });
   Cut cut;
   const auto merit = [](const Chord& chord) { return chord.share / chord.price; };
   if (!chords.empty()) routes.add_detour(std::ranges::max(chords, {}, merit).side, cut);

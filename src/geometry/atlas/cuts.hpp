@@ -22,8 +22,9 @@ struct DartTip {
 // tip's rate. A tip waits if another's dart passes near it.
 Cut darts(const Chart& chart, std::span<const DartTip> tips, double rate, double share);
 
-// Cuts a flat chart in two, preferring a cheap seam and halves of like size.
-Cut halving_chord(const Chart& chart);
+// Cuts a flat chart in two, preferring a cheap seam and halves of like size. Empty if none has ends
+// within `widest` of each other.
+Cut halving_chord(const Chart& chart, double widest = INFINITY);
 
 // Two edges of the rim, each by the vertex at which it starts.
 using RimPair = std::array<Index, 2>;

@@ -8,8 +8,10 @@ namespace pliant {
 // connected map with no flip overlaps itself exactly if they do.
 bool boundary_crosses_itself(std::span<const std::vector<Index>> loops, std::span<const Vec2> map);
 
-// The pairs that do, each edge by the vertex at which it starts. It stops soon after `enough`.
+// The pairs that do or nearly do, within `slack`: each edge by the vertex at which it starts. It
+// stops soon after `enough`.
 std::vector<std::array<Index, 2>> boundary_crossings(std::span<const std::vector<Index>> loops,
-                                                     std::span<const Vec2> map, size_t enough);
+                                                     std::span<const Vec2> map, size_t enough,
+                                                     double slack);
 
 }  // namespace pliant
