@@ -65,7 +65,7 @@ class Atlas:
         return len(set(connected_components(links, directed=False)[1][ends[0]]))
 
     def energy(self) -> float:
-        """symmetric_dirichlet per area at the best size. A mirrored chart is not held against it."""
+        """symmetric_dirichlet per area at the best size. Mirrored charts count as upright."""
         rest, image = self.points[self.triangles], self.flat[self.flat_triangles]
         jacobians = np.linalg.pinv(rest[:, 1:] - rest[:, :1]) @ (image[:, 1:] - image[:, :1])
         squares, areas = np.linalg.svd(jacobians, compute_uv=False) ** 2, self.areas()
