@@ -33,6 +33,8 @@ class CommandSet {
 };
 
 void add_flatten(CommandSet& commands);
+void add_distortion(CommandSet& commands);
+void add_earth(CommandSet& commands);
 void add_material(CommandSet& commands);
 
 }  // namespace pliant
