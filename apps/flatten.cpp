@@ -8,7 +8,7 @@
 namespace pliant {
 namespace {
 
-// Which a picture covers.
+// A picture covers that square.
 void fit_into_unit_square(std::span<Vec2> points) {
   double size = 0;
   for (const Vec2& point : points) size = std::max(size, point.maxCoeff());
@@ -73,7 +73,6 @@ struct FlattenCommand : MapCommand {
 
   void write(const Surface& surface, Faces faces) const {
     if (texture.empty()) return write_surface(output, surface.vertices, faces);
-
     write_textured_obj(output, surface.vertices, std::move(faces), texture, Wrapping::flat);
   }
 };

@@ -55,9 +55,10 @@ class AtlasMaker {
   // The best map may have a flaw that the start had not. Then the chart is cut again.
   void take(std::vector<FlatMap> maps) {
     std::vector<Chart> pieces;
-    for (size_t k = 0; Chart & chart : std::exchange(charts_, {})) {
+    auto next = maps.begin();
+    for (Chart& chart : std::exchange(charts_, {})) {
       if (!chart.is_relaxed) {
-        auto& [points, run] = maps[k++];
+        auto& [points, run] = *next++;
         chart.map = std::move(points);
         if (const atlas::Cut cut = tailor_.cut_against_flaws(chart); !cut.empty()) {
           std::ranges::move(pattern_.pieces_after(chart, cut), std::back_inserter(pieces));

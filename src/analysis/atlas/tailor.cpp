@@ -17,8 +17,8 @@ constexpr double kShareOfBestDart = 0.5;
 // darts run along creases.
 constexpr double kBargain = 0.15;
 
-// A chart's box: its length in √area, and its area beyond the chart's, of the chart and of the
-// whole.
+// Limits on a chart's box: on its length, in √(whole area), and on its empty part, as a share of
+// the chart's area plus one of the whole's.
 constexpr double kLongestBox = 1.25, kOwnWaste = 0.5, kWholeWaste = 0.06;
 
 // The last resort, which leaves single polygons. Empty for one of those.
@@ -63,13 +63,13 @@ Strains strains_of(const Chart& chart, double limit, double slack) {
   double sum = 0, area = 0;
   for (Index t = 0; t < std::ssize(chart.triangles); ++t) {
     const auto [a, b, c] = chart.sheet.triangles[t];
-    const Sides rest = sides_of(chart.sheet.corners(t)),
-                image = sides_of(chart.map[a], chart.map[b], chart.map[c]);
+    const Sides rest = sides_of(chart.sheet.corners(t));
+    const Sides image = sides_of(chart.map[a], chart.map[b], chart.map[c]);
     if (!(image.determinant() > slack * image.norm())) {
       strains.excesses.emplace_back(t, INFINITY);
     } else if (!is_degenerate(rest)) {
-      const Vec2 stretches = signed_stretches(rest, image),
-                 both = (stretches - stretches.cwiseInverse()).cwiseAbs() / 2;
+      const Vec2 stretches = signed_stretches(rest, image);
+      const Vec2 both = (stretches - stretches.cwiseInverse()).cwiseAbs() / 2;
       if (both.maxCoeff() > limit) strains.excesses.emplace_back(t, both.maxCoeff());
       sum += rest.determinant() * both.cwiseMin(limit).squaredNorm() / 2;
       area += rest.determinant();

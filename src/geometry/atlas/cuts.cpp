@@ -50,8 +50,8 @@ std::vector<Chord> chords_of(const Chart& chart, const Routes& routes,
   const double fixed_price = 0.05 * std::sqrt(chart.area);  // so that nibbling does not pay
   std::vector<Chord> chords;
   for (Index side = 0; side < std::ssize(chart.twins); ++side) {
-    const Index a = routes.source(tail_of(chart.sheet, side)),
-                b = routes.source(head_of(chart.sheet, side));
+    const Index a = routes.source(tail_of(chart.sheet, side));
+    const Index b = routes.source(head_of(chart.sheet, side));
     if (a == b || !routes.has_detour(side)) continue;
     const auto [from, to] = std::minmax(
         a, b, [&](Index one, Index other) { return sums[one].place < sums[other].place; });

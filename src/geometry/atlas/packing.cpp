@@ -118,10 +118,10 @@ class ChartPacker {
     double lowest = size_;
     Vec2 along = scale * size_ * boxes_[k].along;
 
-    for (int turn = 0; turn < turns;
-         ++turn, along = Eigen::Rotation2Dd(2 * std::numbers::pi / turns) * along) {
+    for (int turn = 0; turn < turns; ++turn) {
       Footprint print = footprint_of(
           outlines_[k], Eigen::Matrix2d{{along.x(), along.y()}, {-along.y(), along.x()}}, reach_);
+      along = Eigen::Rotation2Dd(2 * std::numbers::pi / turns) * along;
       const double middle = print.mean_row();
       if (const auto cell =
               board.lowest_place(print, row, static_cast<int>(std::ceil(lowest - middle)))) {
