@@ -21,6 +21,11 @@ constexpr double kBargain = 0.15;
 // the chart's area plus one of the whole's.
 constexpr double kLongestBox = 1.25, kOwnWaste = 0.5, kWholeWaste = 0.06;
 
+// Rounds that a chart may take, and those that a piece earns by each halving.
+constexpr int kFirstRounds = 16, kEarnedRounds = 4;
+
+void append(Cut& cut, const Cut& more) { cut.insert(cut.end(), more.begin(), more.end()); }
+
 // The last resort, which leaves single polygons. Empty for one of those.
 Cut all_seams(const Chart& chart) {
   Cut cut;
@@ -115,9 +120,8 @@ Cut Tailor::next_cut(Chart& chart) const {
 Cut Tailor::cut_against_flaws(const Chart& chart) const {
   const Strains strains = strains_of(chart, kStrainOfBound * bound_, slack());
   if (strains.distortion > bound_ || !strains.excesses.empty()) {
-    Cut cut;
-    if (strains.distortion > bound_) cut = darts_to_peaks(chart, Shrinkage(chart), true);
-    if (cut.empty()) cut = darts_to_triangles(chart, strains.excesses);
+    Cut cut = darts_to_triangles(chart, strains.excesses);
+    if (strains.distortion > bound_) append(cut, darts_to_peaks(chart, Shrinkage(chart), true));
     return or_all_seams(chart, cut.empty() ? halving_chord(chart) : cut);
   }
   if (const auto crossings = boundary_crossings(chart.loops, chart.map, 10'000, slack());
@@ -131,16 +135,31 @@ Cut Tailor::cut_against_flaws(const Chart& chart) const {
   return halving_chord(chart, 0.8 * box.length);
 }
 
+// Each round costs as much as the whole chart. So one that has had its rounds is also halved, which
+// keeps the time about linear on a rough surface.
 std::vector<Chart> Tailor::cut_to_fit(Pattern& pattern, std::vector<Chart> charts) const {
   std::vector<Chart> fitting;
+  std::vector<int> rounds_left(charts.size(), kFirstRounds);
   while (!charts.empty()) {
     Chart chart = std::move(charts.back());
+    const int rounds = std::max(0, rounds_left.back() - 1);
     charts.pop_back();
-    const Cut cut = next_cut(chart);
+    rounds_left.pop_back();
+    Cut cut = next_cut(chart);
     if (cut.empty()) {
       fitting.push_back(std::move(chart));
-    } else {
-      std::ranges::move(pattern.pieces_after(chart, cut), std::back_inserter(charts));
+      continue;
+    }
+    if (rounds == 0 && genus_of(chart.sheet, chart.loops) > 0) {
+      append(cut, handle_cuts(chart));
+    } else if (rounds == 0) {
+      if (chart.map.empty()) chart.map = Shrinkage(chart).guess();
+      append(cut, halving_chord(chart));
+    }
+    for (Chart& piece : pattern.pieces_after(chart, cut)) {
+      const double halvings = std::log2(1.0 * chart.triangles.size() / piece.triangles.size());
+      rounds_left.push_back(rounds + static_cast<int>(kEarnedRounds * halvings));
+      charts.push_back(std::move(piece));
     }
   }
   return fitting;
