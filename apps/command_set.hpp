@@ -37,5 +37,6 @@ void add_sphere(CommandSet& commands);
 void add_distortion(CommandSet& commands);
 void add_earth(CommandSet& commands);
 void add_material(CommandSet& commands);
+void add_material_fit(CommandSet& material);
 
 }  // namespace pliant
