@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "energy/elastic.hpp"
+#include "analysis/maps/blended_distortion.hpp"
 #include "material/distortion_law.hpp"
 #include "solve/rivals.hpp"
 
@@ -45,8 +45,7 @@ void Descent::show_progress(double energy, double promise) {
 
 bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge* barrier) {
   const Comm& comm = space.block().comm();
-  const std::array materials{Material{stage.law, 0}};
-  Elastic distortion(space, materials, fastest_stages(space.image_dimension()));
+  BlendedDistortion distortion(space, stage.law);
   DiagonalShift shift(space);
   Timings timings;
   Problem problem(comm, timings);
@@ -59,14 +58,24 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
                         .tolerance = 0,
                         .max_iterations = settings_.max_iterations - run_.iterations,
                         .may_overshoot = true};
+  if (stage.blends) {
+    newton.direction = [&](const Vector& at, const Vector& gradient) {
+      return distortion.direction(problem, at, gradient);
+    };
+  }
+
   if (settings_.solver == MapSolver::gradient_descent)
     newton.direction = gradient_descent(problem, space.sparse_block());
   if (settings_.solver == MapSolver::unprojected_newton)
     newton.direction = unprojected_newton(problem, space.sparse_block());
 
   const double at_rest = rest_value(stage.law, space.image_dimension());
+  // Gradient descent's secants need x measured from one place.
+  const bool keeps_origin = settings_.solver == MapSolver::gradient_descent;
   bool is_settled = false;
+  double last_promise = 1;
   newton.watch = [&](Vector& now, const NewtonStep& step) {
+    if (stage.blends) distortion.learn_from(step);
     const double energy = step.value / space.area() + at_rest;
     const double seconds = comm.max(clock_.seconds());
     run_.history.push_back({seconds, energy});
@@ -77,10 +86,13 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
     ++run_.iterations;
     const double promise = std::abs(step.decrement) / (2 * space.area() * (energy + 1e-3));
     show_progress(energy, promise);
-    const bool is_renewed = space.renew(now);
+    // A blend's promises swing, so two in a row must be small.
+    const bool is_confirmed = !stage.blends || step.length == 0 || last_promise <= stage.tolerance;
+    const bool is_renewed = !keeps_origin && space.renew(now);
     const Verdict verdict = stage.after_step();
     const bool has_changed = problem.refresh(now) || is_renewed || verdict == Verdict::changed;
-    is_settled = verdict == Verdict::stop || promise <= stage.tolerance;
+    is_settled = verdict == Verdict::stop || (promise <= stage.tolerance && is_confirmed);
+    last_promise = promise;
     if (is_settled || seconds > settings_.max_seconds) return Verdict::stop;
     return has_changed ? Verdict::changed : Verdict::go_on;
   };

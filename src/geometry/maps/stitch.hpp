@@ -14,7 +14,8 @@ struct StitchedSurface {
   Index seam_edges = 0;          // that were sewn, as their ends were duplicates
 };
 
-enum class Seams { sew, keep };
+// `by_number` takes no two vertices for one, not even the ends of an edge of no length.
+enum class Seams { sew, keep, by_number };
 
 // Sews open edges that lie on each other, parts the fans that meet in one vertex, and leaves out
 // triangles that are repeated or have two corners in one place. Faces follow the orientation of
