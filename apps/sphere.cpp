@@ -1,5 +1,6 @@
 #include "analysis/maps/round_surface.hpp"
 #include "analysis/maps/sphere_picture.hpp"
+#include "geometry/maps/cone.hpp"
 #include "io/files.hpp"
 #include "io/surface/surface_file.hpp"
 #include "io/surface/textured_obj.hpp"
@@ -28,7 +29,7 @@ struct SphereCommand : MapCommand {
     json["tolerance"] = round.tolerance;
     json["pieces"] = round.pieces;
     json["covered_area"] = round.covered_area;
-    if (const size_t copies = round.points.size() - surface.vertices.size(); copies > 0) {
+    if (const size_t copies = round.vertices.size() - surface.vertices.size(); copies > 0) {
       context.progress.warn(
           fmt::format("{}: fans of faces meet in a vertex, so the map ends in {} more vertices",
                       input, copies));
@@ -52,16 +53,20 @@ struct SphereCommand : MapCommand {
 
   void write(RoundSurface round) const {
     const Mat3 turn = turn_to_north(up());
-    for (Vec3& point : round.points) point = turn * point;
-    if (texture.empty()) return write_surface(output, round.points, round.faces);
-    wrap_around_sphere(round.faces, round.points);
-    write_textured_obj(output, round.points, round.faces, texture, Wrapping::spherical);
+    std::vector<Vec3> directions, points;
+    for (const auto& [direction, is_inward] : round.images) {
+      directions.emplace_back(turn * direction);
+      points.push_back(is_inward ? mirrored_longitude(directions.back()) : directions.back());
+    }
+    if (texture.empty()) return write_surface(output, points, round.faces);
+    wrap_around_sphere(round.faces, directions);
+    write_textured_obj(output, points, round.faces, texture, Wrapping::spherical);
     write_textured_obj(beside_output(".surface.obj"), round.vertices, round.faces, texture,
                        Wrapping::spherical);
     const TexturedSurface painted{.texture = {texture, Wrapping::spherical},
                                   .points = round.vertices,
                                   .triangles = round.triangles,
-                                  .directions = round.points};
+                                  .directions = directions};
     write_png(beside_output(".surface.png"), picture_of_sphere_map(painted, up()));
   }
 };

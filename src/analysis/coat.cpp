@@ -8,6 +8,7 @@
 #include "analysis/exported_shapes.hpp"
 #include "base/error.hpp"
 #include "case/case.hpp"
+#include "geometry/maps/cone.hpp"
 #include "io/files.hpp"
 #include "io/scanner.hpp"
 #include "io/surface/surface_file.hpp"
@@ -61,6 +62,17 @@ void read_finishes(Coat& coat, const std::filesystem::path& surface, Progress& p
   }
 }
 
+// Whether the faces enclose the points inside out, when each is wound as faces outward on the map.
+bool is_mirror_image(const Surface& map, std::span<const Vec3> points) {
+  const Vec3 apex = bounds_of(points).center();
+  double volume = 0;
+  for (const auto& [a, b, c] : map.triangles) {
+    const double cone = (points[a] - apex).dot((points[b] - apex).cross(points[c] - apex));
+    volume += spherical_area(map.vertices[a], map.vertices[b], map.vertices[c]) < 0 ? -cone : cone;
+  }
+  return volume < 0;
+}
+
 void put_on_sphere(Coats& coats, const std::filesystem::path& file) {
   const Surface map = read_surface(file);
   for (const Index vertex : map.faces.vertices) {
@@ -73,6 +85,8 @@ void put_on_sphere(Coats& coats, const std::filesystem::path& file) {
     counts.insert(coat.points.size());
     if (coat.points.size() != map.vertices.size()) continue;
     coat.directions = map.vertices;
+    if (is_mirror_image(map, coat.points))
+      std::ranges::transform(map.vertices, coat.directions.begin(), mirrored_longitude);
     coat.inputs.push_back(file);
     if (coat.picture.empty()) coat.picture = kChecker;
   }

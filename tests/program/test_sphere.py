@@ -59,11 +59,6 @@ def torus():
     return points[:-16], quads(8, 16, wraps=True) % (8 * 16)
 
 
-def spindle(radii, heights, around):
-    points, faces = lathe([0, *radii, 0], heights, around)
-    return points, faces[:, ::-1]
-
-
 def cone_energy(formula, rest, points, triangles):
     a, b, c = rest[triangles.T]
     normals = np.cross(b - a, c - a)
@@ -74,6 +69,13 @@ def cone_energy(formula, rest, points, triangles):
     stretches = np.linalg.svd(f, compute_uv=False)
     stretches[:, 2] *= np.sign(np.linalg.det(f))
     return formula(stretches) @ areas / areas.sum()
+
+
+def texture_places(path):
+    """The (u, v) of each triangle's corners."""
+    rows = [line.split() for line in path.read_text().splitlines()]
+    places = np.array([row[1:] for row in rows if row[0] == "vt"], float)
+    return places[[[int(w.split("/")[1]) - 1 for w in r[1:]] for r in rows if r[0] == "f"]]
 
 
 def triangle_stretches(rest, points, triangles):
@@ -121,9 +123,9 @@ def test_long_limbs_and_bad_triangles_map_one_to_one(pliant, seed, law):
 
 
 def test_a_needle_and_poles_of_many_edges_map_one_to_one(pliant):
-    needle = spindle([1] * 200, np.linspace(0, 2000, 202), around=3)
+    needle = lathe([0, *[1] * 200, 0], np.linspace(0, 2000, 202), around=3)
     assert_one_to_one(*sphere(pliant, needle)[1:])
-    drum = spindle([1, 1], [0, 0, 1, 1], around=400)
+    drum = lathe([0, 1, 1, 0], [0, 0, 1, 1], around=400)
     assert_one_to_one(*sphere(pliant, drum)[1:])
 
 
@@ -136,7 +138,7 @@ def test_triangles_with_corners_in_one_place_get_an_area(pliant):
 
 
 def test_a_barrier_keeps_arap_from_flipping(pliant):
-    rod = spindle([1] * 20, np.linspace(0, 60, 22), around=6)
+    rod = lathe([0, *[1] * 20, 0], np.linspace(0, 60, 22), around=6)
     assert_one_to_one(*sphere(pliant, rod, "--energy", "arap", "--barrier")[1:])
 
 
@@ -181,12 +183,36 @@ def test_an_untidy_file_gives_the_tidy_ones_map(pliant):
     rest, faces = pear()
     _, expected, _ = sphere(pliant, (rest, faces))
     some_inward = np.where(np.arange(len(faces))[:, None] % 3 == 0, faces[:, ::-1], faces)
-    for untidy in (some_inward, faces[:, ::-1], np.vstack([faces, [faces[0], [4, 4, 9]]])):
+    for untidy in (some_inward, np.vstack([faces, [faces[0], [4, 4, 9]]])):
         _, points, triangles = sphere(pliant, (np.vstack([[9, 9, 9], rest]), untidy + 1))
         assert (triangles == untidy + 1).all()
         assert points[1:] == pytest.approx(expected, abs=1e-5)
     _, points, triangles = sphere(pliant, write_stl(pliant.folder / "pear.stl", rest, faces))
     assert points[triangles] == pytest.approx(expected[faces], abs=1e-5)
+
+
+def test_a_surface_wound_inward_has_no_flip_and_no_mirrored_picture(pliant):
+    rest, faces = pear()
+    case = """
+    analysis = "dynamic"
+    time = { step = 0.1, end = 0.1 }
+    [[body]]
+    name = "pear"
+    file = "surface.obj"
+    method = "fem"
+    cells = 200
+    material = [{ law = "neo_hookean", young = 1e5, poisson = 0.3, density = 1000 }]
+    """
+    longitudes = []
+    for wound in (faces, faces[:, ::-1]):
+        assert_one_to_one(*sphere(pliant, (rest, wound), "--texture", "checker")[1:])
+        pliant.run(case)
+        pliant.report("export", "out", "-o", "moved.obj", "--frame", "0", "--sphere", "map.obj")
+        for name in ("map.surface.obj", "moved.obj"):
+            east = np.zeros(len(rest), complex)
+            east[wound] = np.exp(2j * np.pi * texture_places(pliant.folder / name)[..., 0])
+            longitudes.append(east[abs(rest[:, 2]) < 1])
+    assert np.array(longitudes) == pytest.approx(np.tile(longitudes[0], (4, 1)), abs=1e-4)
 
 
 def test_polygons_stay_polygons(pliant):
@@ -254,9 +280,7 @@ def test_a_picture_goes_around_the_surface_without_a_seam(pliant):
     painted = pliant.folder / "map.surface.obj"
     assert (read_obj(painted)[0] == rest * [1, 2, 1]).all()
     assert "map.png" in painted.with_suffix(".mtl").read_text()
-    rows = [line.split() for line in painted.read_text().splitlines()]
-    places = np.array([row[1:] for row in rows if row[0] == "vt"], float)
-    places = places[[[int(w.split("/")[1]) - 1 for w in r[1:]] for r in rows if r[0] == "f"]]
+    places = texture_places(painted)
     assert np.ptp(places[..., 0], axis=1).max() < 0.26
     assert -np.cos(np.pi * places[..., 1]) == pytest.approx(points[faces, 2], abs=1e-9)
 

@@ -30,16 +30,17 @@ void cap_loop(Sheet& sheet, std::span<const Index> loop) {
   sheet.vertices.push_back(middle);
 }
 
-// Or a picture would come out mirrored. A flat sheet has no inside, and stays as it is.
-void face_outward(Sheet& sheet) {
+// Returns whether it faced inward. A flat sheet has no inside, and stays as it is.
+bool face_outward(Sheet& sheet) {
   const Vec3 apex = sheet.vertices[0];
   double volume = 0;
   for (Index t = 0; t < std::ssize(sheet.triangles); ++t) {
     const auto [a, b, c] = sheet.corners(t);
     volume += (a - apex).dot((b - a).cross(c - a));
   }
-  if (volume > -1e-12 * std::pow(sheet.area(), 1.5)) return;
+  if (volume > -1e-12 * std::pow(sheet.area(), 1.5)) return false;
   for (auto& triangle : sheet.triangles) std::swap(triangle[1], triangle[2]);
+  return true;
 }
 
 // Makes a piece fit for map_to_sphere. What it gains comes after its own vertices and triangles.
@@ -70,15 +71,15 @@ void close_piece(Sheet& sheet, const std::string& place, size_t pieces, Holes ho
                                  describe(sheet.vertices[uses[0].ends[1]]), uses.size()),
                      "a map needs at most two faces on an edge; delete the others");
   });
-  face_outward(sheet);
 }
 
 // An unused vertex goes to the north pole.
-void unstitch(const Surface& surface, const StitchedSurface& stitched, std::span<const Vec3> map,
-              RoundSurface& round) {
+void unstitch(const Surface& surface, const StitchedSurface& stitched,
+              std::span<const RoundSurface::Image> map, RoundSurface& round) {
   round.vertices = surface.vertices;
   round.faces = surface.faces;
-  for (const Index v : stitched.of_vertex) round.points.push_back(v < 0 ? Vec3::UnitZ() : map[v]);
+  for (const Index v : stitched.of_vertex)
+    round.images.push_back(v < 0 ? RoundSurface::Image{} : map[v]);
   std::vector<Index> number(map.size(), -1);  // in `round`, of each vertex of the sheet
   for (size_t corner = 0; Index & named : round.faces.vertices) {
     const Index v = stitched.of_corner[corner++];
@@ -88,9 +89,9 @@ void unstitch(const Surface& surface, const StitchedSurface& stitched, std::span
       continue;
     }
     if (number[v] < 0) {
-      number[v] = static_cast<Index>(round.points.size());
+      number[v] = static_cast<Index>(round.images.size());
       round.vertices.push_back(surface.vertices[named]);
-      round.points.push_back(map[v]);
+      round.images.push_back(map[v]);
     }
     named = number[v];
   }
@@ -115,10 +116,12 @@ RoundSurface round_surface(const Comm& comm, const Surface& surface, const std::
   comm.broadcast_value(round.pieces);
   pieces.resize(round.pieces);
 
-  std::vector<Vec3> whole(stitched.sheet.vertices.size());
-  for (const SheetPiece& piece : pieces) {
+  std::vector<RoundSurface::Image> whole(stitched.sheet.vertices.size());
+  for (SheetPiece& piece : pieces) {
+    const bool is_inward = comm.is_root() && face_outward(piece.sheet);
     const auto [points, score, run, tolerance] = map_to_sphere(comm, piece.sheet, settings);
-    for (size_t k = 0; k < piece.vertices.size(); ++k) whole[piece.vertices[k]] = points[k];
+    for (size_t k = 0; k < piece.vertices.size(); ++k)
+      whole[piece.vertices[k]] = {points[k], is_inward};
     for (const auto& [a, b, c] : std::span(piece.sheet.triangles).first(piece.triangles.size()))
       round.covered_area += spherical_area(points[a], points[b], points[c]);
     round.score += score;

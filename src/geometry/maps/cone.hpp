@@ -22,6 +22,9 @@ inline Mat3 cone_of(const Vec3& a, const Vec3& b, const Vec3& c) {
 // Of the spherical triangle between three points of the unit sphere. Negative if it is flipped.
 double spherical_area(const Vec3& a, const Vec3& b, const Vec3& c);
 
+// A surface that is wound inward is stored as its map's mirror image, in which no face is flipped.
+inline Vec3 mirrored_longitude(const Vec3& point) { return {point.x(), -point.y(), point.z()}; }
+
 // The rest shape of a triangle of a sheet that has the sphere's area: the same, or if it is thinner
 // than this share of its longest side, about that thick. Even for a share of 0 it has an area.
 Sides thickened(const Sides& given, double share);
