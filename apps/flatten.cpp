@@ -3,7 +3,6 @@
 #include "io/surface/surface_file.hpp"
 #include "io/surface/textured_obj.hpp"
 #include "map_command.hpp"
-#include "material/distortion_law.hpp"
 
 namespace pliant {
 namespace {
@@ -53,10 +52,7 @@ struct FlattenCommand : MapCommand {
     return json;
   }
 
-  Json run_whole(Context& context, const Surface& surface) {
-    // A map that may flip cannot be one to one.
-    if (settings.is_bijective && !settings.law.kind.has_wall)
-      settings.law = distortion_law(energy, true, alpha);
+  Json run_whole(Context& context, const Surface& surface) const {
     const auto find_map = [&](const MapSettings& chosen) {
       return flatten_surface(context.comm, surface, input, chosen, seams());
     };

@@ -5,22 +5,9 @@
 #include "io/files.hpp"
 #include "io/picture/texture.hpp"
 #include "io/surface/surface_file.hpp"
+#include "output_name.hpp"
 
 namespace pliant {
-namespace {
-
-// Before the work is done, not after.
-void require_map_output(const std::filesystem::path& output, const std::string& extension,
-                        const std::string& input) {
-  if (extension_of(output) != extension)
-    throw InputError(output, fmt::format("this output is an {} file", extension),
-                     "end its name in " + extension);
-  if (output.has_parent_path() && !is_directory(output.parent_path()))
-    throw InputError(output, "its folder does not exist", "make the folder first");
-  require_distinct(output, input);
-}
-
-}  // namespace
 
 void MapCommand::declare(CLI::App& command) {
   command.add_option("SURFACE", input, "An .obj, .off, .ply or .stl file")->required();
@@ -68,8 +55,9 @@ Surface MapCommand::begin(Context& context) {
   settings.progress = &context.progress;
   Surface surface;
   context.comm.on_root([&] {
-    require_map_output(output, ".obj", input);
-    if (!plot.empty()) require_map_output(plot, ".svg", input);
+    require_output(output, {".obj"});
+    require_distinct(output, input);
+    if (!plot.empty()) require_output(plot, {".svg"});
     if (!texture.empty()) static_cast<void>(Texture(texture, Wrapping::flat));
     if (size_of(input) > 0 && !is_surface_file(input))
       throw InputError(input, "this is no surface", "give an .obj, .off, .stl or .ply with faces");
@@ -97,6 +85,8 @@ Json MapCommand::report(Context& context, const MapScore& score, const MapRun& r
         fmt::format("{}: the map did not converge in {} iterations; {} holds the last one", input,
                     run.iterations, output),
         run.iterations >= settings.max_iterations ? "raise --iterations or --tolerance"
+        : std::isinf(score.energy)
+            ? "the law is infinite at these stretches; use one that does not lock"
         : is_rival ? "this solver found no way down; use projected_newton"
                    : "no step lowered the energy; raise --tolerance, or try another --energy");
   }

@@ -218,14 +218,28 @@ fix = [{{ on = "y > 0.15" }}]
     )
 
 
+def in_venv(*words: str) -> None:
+    """For the jobs whose peers are from PyPI."""
+    subprocess.run([ROOT / "build/venv/bin/python", *words], cwd=ROOT, check=True)
+
+
 def contact(_: Path) -> None:
-    python = ROOT / "build/venv/bin/python"  # its peer is from PyPI
-    subprocess.run([python, "-m", "benchmarks.contact"], cwd=ROOT, check=True)
+    in_venv("-m", "benchmarks.contact")
+
+
+def maps(_: Path) -> None:
+    for module in ("flatten", "atlas", "sphere"):
+        in_venv("-m", f"benchmarks.maps.{module}")
+
+
+def materials(_: Path) -> None:
+    for script in ("typed_law", "poke_fit"):
+        in_venv(f"benchmarks/{script}.py", "build/release/bin/pliant")
 
 
 def main() -> None:
-    every = (assembly, linear, ranks, plant, contact, quadratic, large, modes, large_modes)
-    jobs = {job.__name__: job for job in every}
+    quick = (assembly, linear, ranks, plant, contact, materials)
+    jobs = {job.__name__: job for job in (*quick, maps, quadratic, large, modes, large_modes)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", help=f"some of {', '.join(jobs)}; by default all")
     names = parser.parse_args().jobs or jobs

@@ -18,9 +18,7 @@ bool factor_wins(int dimension, std::int64_t unknowns) {
 }
 // Against CHOLMOD, or MUMPS on all ranks.
 bool fronts_win(const Comm& comm, int dimension, std::int64_t unknowns) {
-  return dimension == 2 && unknowns < (std::getenv("FR")  ? std::atof(std::getenv("FR"))
-                                       : comm.size() == 1 ? 2e6
-                                                          : 2e5);
+  return dimension == 2 && unknowns < (comm.size() == 1 ? 2'000'000 : 200'000);
 }
 bool factor_fits(int dimension, std::int64_t unknowns) {
   return unknowns < (dimension == 2 ? 10'000'000 : 600'000);

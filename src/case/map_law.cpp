@@ -22,7 +22,9 @@ Law map_law(const std::string& energy, bool barrier, double alpha) {
     return energy.find_first_of(signs) != std::string::npos;
   };
   const bool is_typed = has_any("(*^+") && !energy.ends_with(".toml");
-  if (!is_typed && !has_any("./")) return distortion_law(energy, barrier, alpha);
+  // conformal has a wall of its own, and would escape the barrier by growing.
+  if (!is_typed && !has_any("./"))
+    return distortion_law(energy, barrier && energy != "conformal", alpha);
 
   LawRecipe recipe =
       is_typed ? LawRecipe{.name = "formula", .formula = energy} : recipe_with_unit_mu(energy);

@@ -96,9 +96,9 @@ def test_a_conformal_tube_is_the_ring_of_the_exponential(pliant):
 
 
 def test_the_barrier_keeps_arap_from_flipping(pliant):
-    report, flat = flatten(pliant, sock(4, 12), "--energy=arap")
+    report, flat = flatten(pliant, sock(10, 20), "--energy=arap")
     assert report["flipped"] == (flat.flat_areas <= 0).sum() > 0
-    report, flat = flatten(pliant, sock(4, 12), "--energy=arap", "--barrier")
+    report, flat = flatten(pliant, sock(10, 20), "--energy=arap", "--barrier")
     assert report["flipped"] == 0 and flat.flat_areas.min() > 0
 
 
@@ -208,6 +208,26 @@ def test_the_rivals_go_downhill_and_are_plotted(pliant):
     slow, _ = flatten(pliant, dome(6), "--solver=gradient_descent", "--iterations=20000")
     assert slow["energy_per_area"] == pytest.approx(best["energy_per_area"], rel=1e-5)
     assert slow["iterations"] > 3 * best["iterations"]
+
+
+def test_gradient_descent_is_done_only_near_the_minimum(pliant):
+    best, _ = flatten(pliant, sock(3, 8))
+    options = "--solver=gradient_descent", "--tolerance=1e-3", "--iterations=100000"
+    assert (
+        flatten(pliant, sock(3, 8), *options)[0]["energy_per_area"] < 1.01 * best["energy_per_area"]
+    )
+
+
+def test_conformal_does_not_outgrow_a_barrier(pliant):
+    plain, _ = flatten(pliant, sock(10, 20), "--energy=conformal")
+    walled, _ = flatten(pliant, sock(10, 20), "--energy=conformal", "--barrier")
+    assert walled["energy_per_area"] == pytest.approx(plain["energy_per_area"])
+
+
+def test_a_law_that_locks_at_the_start_finds_its_map(pliant):
+    strip = patch(lambda u, v: (10 * u, np.cos(v), np.sin(v)), 20, 3)
+    _, flat = flatten(pliant, strip, "--energy=-log(1 - 10*sum((s - 1)^2))")
+    assert np.abs(flat.stretches - 1).max() < 1e-5
 
 
 def test_what_cannot_lie_flat_is_refused(pliant):

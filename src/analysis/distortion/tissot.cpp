@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <optional>
 
 #include "analysis/distortion/distortion_views.hpp"
 #include "io/picture/camera.hpp"

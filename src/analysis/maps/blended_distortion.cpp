@@ -2,10 +2,11 @@
 
 namespace pliant {
 
-BlendedDistortion::BlendedDistortion(TriangleSpace& space, const Law& law)
+BlendedDistortion::BlendedDistortion(TriangleSpace& space, const Law& law, double clamping)
     : Elastic(space, std::array{Material{law, 0}}, fastest_stages(space.image_dimension())),
       map_(space),
-      law_(law) {}
+      law_(law),
+      clamping_(clamping) {}
 
 void BlendedDistortion::add_hessian(ConstVectorView x, Hessian kind) const {
   if (map_.image_dimension() == 2 && clamping_ == 1) return Elastic::add_hessian(x, kind);

@@ -11,7 +11,8 @@ namespace pliant {
 // that its steps creep. So a little clamping serves as a trust region does.
 class BlendedDistortion : public Elastic {
  public:
-  BlendedDistortion(TriangleSpace& space, const Law& law);
+  // `clamping` is the share of the projected Hessian at first.
+  BlendedDistortion(TriangleSpace& space, const Law& law, double clamping = 1);
 
   void add_hessian(ConstVectorView x, Hessian kind) const override;
 
@@ -23,7 +24,7 @@ class BlendedDistortion : public Elastic {
  private:
   TriangleSpace& map_;
   Law law_;
-  double clamping_ = 1;  // the share of the projected Hessian
+  double clamping_;
   bool was_indefinite_ = false;
 };
 

@@ -32,6 +32,16 @@ class DiagonalShift : public Term {
   TriangleSpace& space_;
 };
 
+double newton_decrement(Problem& problem, const Vector& x) {
+  const Vector gradient = problem.evaluate(x).gradient;
+  const auto d = problem.direction(x, gradient, Hessian::clamp, 0.01);
+  return d ? -problem.dot(gradient, *d) : std::numeric_limits<double>::infinity();
+}
+
+// What a step's gain is measured against. A law that does not resist shear has no isolated minimum,
+// and would creep toward zero for ever.
+double energy_scale(const Law& law, double energy) { return energy + (law.mu > 0 ? 1e-3 : 10); }
+
 }  // namespace
 
 // The work is about in proportion to the digits gained.
@@ -45,16 +55,18 @@ void Descent::show_progress(double energy, double promise) {
 
 bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge* barrier) {
   const Comm& comm = space.block().comm();
-  BlendedDistortion distortion(space, stage.law);
+  BlendedDistortion distortion(space, stage.law, stage.is_near ? 0.01 : 1);
   DiagonalShift shift(space);
+
   Timings timings;
   Problem problem(comm, timings);
   problem.add(space.block(), std::sqrt(space.area()));
   problem.add(distortion);
   problem.add(shift);
+
   if (barrier != nullptr) problem.add(*barrier);
 
-  NewtonSettings newton{.hessian = stage.is_near ? std::nullopt : std::optional(Hessian::clamp),
+  NewtonSettings newton{.hessian = Hessian::clamp,
                         .tolerance = 0,
                         .max_iterations = settings_.max_iterations - run_.iterations,
                         .may_overshoot = true};
@@ -70,8 +82,8 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
     newton.direction = unprojected_newton(problem, space.sparse_block());
 
   const double at_rest = rest_value(stage.law, space.image_dimension());
-  // Gradient descent's secants need x measured from one place.
-  const bool keeps_origin = settings_.solver == MapSolver::gradient_descent;
+  double next_check = 0;
+  const bool is_first_order = settings_.solver == MapSolver::gradient_descent;
   bool is_settled = false;
   double last_promise = 1;
   newton.watch = [&](Vector& now, const NewtonStep& step) {
@@ -79,16 +91,22 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
     const double energy = step.value / space.area() + at_rest;
     const double seconds = comm.max(clock_.seconds());
     run_.history.push_back({seconds, energy});
-    if (std::getenv("TRACE"))
-      fprintf(stderr, "%3d %.3f %.9g dec %.2e step %.3g lin %d  asm %.2f solve %.2f\n",
-              run_.iterations, seconds, energy, step.decrement / space.area(), step.length,
-              (int)problem.linear_iterations(), timings.assemble, timings.solve);
+
     ++run_.iterations;
-    const double promise = std::abs(step.decrement) / (2 * space.area() * (energy + 1e-3));
+
+    const double scale = 2 * space.area() * energy_scale(stage.law, energy);
+    double promise = std::abs(step.decrement) / scale;
+    // Gradient descent's own steps promise far less than is left, so now and then Newton is asked.
+    if (is_first_order && promise <= stage.tolerance) {
+      const bool is_due = run_.iterations >= next_check || step.length == 0;
+      promise = is_due ? newton_decrement(problem, now) / scale : 1;
+      if (is_due) next_check = 1.25 * run_.iterations;
+    }
     show_progress(energy, promise);
     // A blend's promises swing, so two in a row must be small.
     const bool is_confirmed = !stage.blends || step.length == 0 || last_promise <= stage.tolerance;
-    const bool is_renewed = !keeps_origin && space.renew(now);
+    // Gradient descent's secants need x measured from one place.
+    const bool is_renewed = !is_first_order && space.renew(now);
     const Verdict verdict = stage.after_step();
     const bool has_changed = problem.refresh(now) || is_renewed || verdict == Verdict::changed;
     is_settled = verdict == Verdict::stop || (promise <= stage.tolerance && is_confirmed);

@@ -14,7 +14,7 @@ class Descent {
   struct Stage {
     Law law;
     double tolerance;
-    bool is_near = false;  // to the minimum, so that the exact Hessian is worth trying first
+    bool is_near = false;  // to the minimum, so that a blend starts almost exact
     std::function<Verdict()> after_step = [] { return Verdict::go_on; };
     bool blends = false;  // the clamped Hessian with as much of the exact one as it bears
   };

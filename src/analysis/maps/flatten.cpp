@@ -87,10 +87,20 @@ FlatMap flatten(const Comm& comm, const Sheet& sheet, const MapSettings& setting
     descent.lower(space, x, {law, settings.tolerance}, barrier);
   } else {
     if (!ignores_scale(law)) ease_out(descent, space, x, barrier);
-    if (descent.lower(space, x, {law, std::max(kRoughTolerance, settings.tolerance)}, barrier) &&
-        settings.tolerance < kRoughTolerance) {
+    const Descent::Stage rough{
+        .law = law, .tolerance = std::max(kRoughTolerance, settings.tolerance), .blends = true};
+    const int eased_steps = descent.run().iterations;
+    bool is_near = descent.lower(space, x, rough, barrier);
+    if (!is_near && descent.run().iterations == eased_steps) {
+      // A law that locks may be infinite at the start.
+      descent.lower(space, x, {distortion_law("symmetric_dirichlet"), kRoughTolerance}, barrier);
+      is_near = descent.lower(space, x, rough, barrier);
+    }
+    if (is_near && settings.tolerance < kRoughTolerance) {
       pin_gauge(space, x, ignores_scale(law));
-      descent.lower(space, x, {law, settings.tolerance, true}, barrier);
+      descent.lower(space, x,
+                    {.law = law, .tolerance = settings.tolerance, .is_near = true, .blends = true},
+                    barrier);
     }
   }
   FlatMap map{space.map_of(x), descent.run()};

@@ -42,9 +42,9 @@ RimBarrier::RimBarrier(PlaneSpace& space, Loops loops, std::span<const Vec2> ori
                 .offset = 0,
                 .unknowns = space.block().size(),
                 .touches_itself = true,
-                .modulus = std::getenv("MOD") ? std::atof(std::getenv("MOD")) : 1},
+                .modulus = 1},
                rim, points);
-  const double kReachOfSpacing = std::getenv("REACH") ? std::atof(std::getenv("REACH")) : 0.25;
+  constexpr double kReachOfSpacing = 0.25;
   contact_.emplace(surface_,
                    ContactSettings{.distance = kReachOfSpacing * surface_.parts()[0].spacing});
 }
