@@ -21,7 +21,7 @@ foreach(name law_tests geometry_tests io_tests)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endforeach()
 
-pliant_tests(parallel_tests FOLDERS parallel space energy contact solve scene analysis LINK pliant_analysis)
+pliant_tests(parallel_tests FOLDERS parallel algebra space energy contact solve scene analysis LINK pliant_analysis)
 target_sources(parallel_tests PRIVATE support/parallel_main.cpp)
 foreach(ranks 1 2 3)
   add_test(NAME parallel_tests_on_${ranks}

@@ -13,12 +13,12 @@ namespace {
 
 // An uneven prism with a pyramid on each end, which the central projection maps without a flip.
 Sheet lantern_sheet() {
-  constexpr Index kSides = 7, kRings = 4, kBottom = kSides * kRings, kTop = kBottom + 1;
-  const Surface tube = test::lathe({{0.6, -1}, {0.9, -0.3}, {0.8, 0.4}, {0.5, 1.1}}, kSides);
+  constexpr Index kConeSides = 7, kRings = 4, kBottom = kConeSides * kRings, kTop = kBottom + 1;
+  const Surface tube = test::lathe({{0.6, -1}, {0.9, -0.3}, {0.8, 0.4}, {0.5, 1.1}}, kConeSides);
   Sheet sheet{tube.vertices, tube.triangles};
   sheet.vertices.insert(sheet.vertices.end(), {Vec3(0, 0, -1.4), Vec3(0, 0, 1.5)});
-  for (Index k = 0; k < kSides; ++k) {
-    const Index next = (k + 1) % kSides, last_ring = kBottom - kSides;
+  for (Index k = 0; k < kConeSides; ++k) {
+    const Index next = (k + 1) % kConeSides, last_ring = kBottom - kConeSides;
     sheet.triangles.push_back({kBottom, next, k});
     sheet.triangles.push_back({kTop, last_ring + k, last_ring + next});
   }

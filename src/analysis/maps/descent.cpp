@@ -57,13 +57,11 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
   const Comm& comm = space.block().comm();
   BlendedDistortion distortion(space, stage.law, stage.is_near ? 0.01 : 1);
   DiagonalShift shift(space);
-
   Timings timings;
   Problem problem(comm, timings);
   problem.add(space.block(), std::sqrt(space.area()));
   problem.add(distortion);
   problem.add(shift);
-
   if (barrier != nullptr) problem.add(*barrier);
 
   NewtonSettings newton{.hessian = Hessian::clamp,
@@ -82,16 +80,14 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
     newton.direction = unprojected_newton(problem, space.sparse_block());
 
   const double at_rest = rest_value(stage.law, space.image_dimension());
-  double next_check = 0;
   const bool is_first_order = settings_.solver == MapSolver::gradient_descent;
   bool is_settled = false;
-  double last_promise = 1;
+  double last_promise = 1, next_check = 0;
   newton.watch = [&](Vector& now, const NewtonStep& step) {
     if (stage.blends) distortion.learn_from(step);
     const double energy = step.value / space.area() + at_rest;
     const double seconds = comm.max(clock_.seconds());
-    run_.history.push_back({seconds, energy});
-
+    if (!stage.is_preliminary) run_.history.push_back({seconds, energy});
     ++run_.iterations;
 
     const double scale = 2 * space.area() * energy_scale(stage.law, energy);

@@ -17,6 +17,8 @@ class Descent {
     bool is_near = false;  // to the minimum, so that a blend starts almost exact
     std::function<Verdict()> after_step = [] { return Verdict::go_on; };
     bool blends = false;  // the clamped Hessian with as much of the exact one as it bears
+    bool is_preliminary =
+        false;  // its energy is not the one asked for, and stays out of the history
   };
 
   // The clock starts here.

@@ -40,14 +40,18 @@ void ease_out(Descent& descent, PlaneSpace& space, Vector& x, Bridge* barrier) {
   int patience = 0;
   const auto ease = [&] {
     const double worst = space.worst_stretch(x);
-
     if (worst < mark / 2) std::tie(mark, patience) = std::pair(worst, kPatience);
     if (worst < kHarmless || patience-- == 0) return Verdict::stop;
     space.ease(x, std::log(kEased) / std::log(worst));
     return Verdict::changed;
   };
   if (ease() == Verdict::stop) return;
-  descent.lower(space, x, {distortion_law("symmetric_dirichlet"), 0, false, ease}, barrier);
+  descent.lower(space, x,
+                {.law = distortion_law("symmetric_dirichlet"),
+                 .tolerance = 0,
+                 .after_step = ease,
+                 .is_preliminary = true},
+                barrier);
   space.ease(x, 1);
 }
 
@@ -93,7 +97,11 @@ FlatMap flatten(const Comm& comm, const Sheet& sheet, const MapSettings& setting
     bool is_near = descent.lower(space, x, rough, barrier);
     if (!is_near && descent.run().iterations == eased_steps) {
       // A law that locks may be infinite at the start.
-      descent.lower(space, x, {distortion_law("symmetric_dirichlet"), kRoughTolerance}, barrier);
+      descent.lower(space, x,
+                    {.law = distortion_law("symmetric_dirichlet"),
+                     .tolerance = kRoughTolerance,
+                     .is_preliminary = true},
+                    barrier);
       is_near = descent.lower(space, x, rough, barrier);
     }
     if (is_near && settings.tolerance < kRoughTolerance) {
