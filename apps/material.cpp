@@ -187,7 +187,7 @@ Json generate_laws(Context& context, const LabArguments& a) {
   const double poisson = a.poisson.value_or(kUsualPoisson);
   make_law({.name = "stvk", .numbers = {{"young", young}, {"poisson", poisson}}},
            option);  // checks both
-  if (a.density && !(*a.density > 0 && *a.density < 1e100))
+  if (a.density && (!(*a.density > 0) || *a.density >= 1e100))
     throw InputError("--density", "the density is not a positive number", "water has 1000");
   Json report{{"young", young}, {"poisson", poisson}, {"count", a.count}, {"stable", 0}};
   std::vector<NamedText> files;

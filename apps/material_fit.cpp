@@ -67,7 +67,7 @@ void add_predict_command(CommandSet& material) {
   CLI::App& predict = material.add(
       "predict", "Simulate the pokes and tests of a fit file on a material", [a](Context& context) {
         const FitCase spec = fit_case_as_asked(context.comm, *a);
-        if (!(a->prediction.noise >= 0 && a->prediction.noise <= 0.3))
+        if (!(a->prediction.noise >= 0) || a->prediction.noise > 0.3)
           throw InputError("--noise", "the noise is out of range", "it must lie from 0 to 0.3");
         std::optional<Material> read;
         context.comm.together([&] {

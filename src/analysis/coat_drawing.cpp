@@ -96,8 +96,10 @@ void cut_finely(std::vector<TexturedSurface>& surfaces, double size) {
         longest = std::max(longest, (surface.points[t[k]] - surface.points[t[(k + 1) % 3]]).norm());
     }
   }
-  for (; longest > size / 32 && 4 * count <= kMostTriangles; longest /= 2, count *= 4)
+  for (; longest > size / 32 && 4 * count <= kMostTriangles; count *= 4) {
     std::ranges::for_each(surfaces, quarter_triangles);
+    longest /= 2;
+  }
 }
 
 }  // namespace

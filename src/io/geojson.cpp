@@ -77,7 +77,7 @@ class GeoJsonReader {
   }
 
   const JsonValue& list_of(const JsonValue& value, const char* items) const {
-    if (value.is_array()) return value;
+    if (value.is_array()) return value;  // NOLINT(bugprone-return-const-ref-from-parameter)
     fail(fmt::format("a list of {} was expected, not {}", items, value.type_name()),
          "check that the nesting of its lists suits its \"type\"");
   }

@@ -26,7 +26,7 @@ struct Law {
   LawKind kind;  // as wrapped: `alpha` and `barrier` give it a wall
   double mu;     // at rest
   double lambda;
-  std::shared_ptr<const LawDetail> detail{};  // none for a plain law of the catalogue
+  std::shared_ptr<const LawDetail> detail;  // none for a plain law of the catalogue
 
   static Law from_young(std::string_view name, double young, double poisson);
 

@@ -146,7 +146,7 @@ class LawMaker {
         refuse("knots", fmt::format("the knot {:g} is out of order", knots[k]),
                "knots are stretches: they are positive, and ascend");
       }
-      if (!(curvatures[k] > 0 && std::isfinite(curvatures[k]))) {
+      if (!std::isfinite(curvatures[k]) || curvatures[k] <= 0) {
         refuse("curvatures", fmt::format("the curvature {:g} is not positive", curvatures[k]),
                "the stress must grow with the stretch");
       }

@@ -18,9 +18,11 @@ TEST(ContourPlot, DrawsALevelOfTheDistanceAsOneClosedCircle) {
   std::istringstream steps(svg.substr(svg.rfind("d=\"M", svg.find(svg_colour(0))) + 3));
   std::vector<PlanePoint> pixels;
   char move = 0;
-  for (double x = 0, y = 0; steps >> move >> x >> y; pixels.push_back({x, y})) {
+  double x = 0, y = 0;
+  while (steps >> move >> x >> y) {
     EXPECT_EQ(move, pixels.empty() ? 'M' : 'L');
     EXPECT_NEAR(std::hypot(x - 290, y - 265), 110, 0.15);
+    pixels.push_back({x, y});
   }
   ASSERT_GT(pixels.size(), 100);
   EXPECT_EQ(pixels.front(), pixels.back());

@@ -19,8 +19,7 @@ TEST(ForceTable, IsTheSameHoweverItWasSaved) {
   const test::Scratch folder;
   for (const std::string text : {
            "depth,force\n0.0005,0.25\n0.001,1.5\n0.002,4\n",
-           "\xEF\xBB\xBF"
-           "Depth (mm);Force (N)\r\n0,5;0,25\r\n1;1,5\r\n2;4\r\n",
+           "\uFEFFDepth (mm);Force (N)\r\n0,5;0,25\r\n1;1,5\r\n2;4\r\n",
            "Silicone 20, run 3\n\nforce [mN]\tdepth [mm]\n4000\t2\n\n250\t0,5\n1500\t1\n\t\n",
            "Sample;7;2024\n;;\nTime;Displacement;Load\ns;mm;N\n1;0.5;0.25\n;;\n2;1;1.5\n3;2;4\n",
            "# depth_um force_N\n500 0.25\n1e3 1.5\n2000 4",

@@ -14,7 +14,7 @@ double spherical_area(const Vec3& a, const Vec3& b, const Vec3& c) {
 // Adds one amount to the squares of all three sides.
 Sides thickened(const Sides& given, double share) {
   constexpr double kLeastHeight = 1e-6;  // or round-off would decide the sign of its cone
-  const Sides sides = with_shape(given);
+  Sides sides = with_shape(given);
   Eigen::Matrix2d gram = sides.transpose() * sides;
   const double longest = std::max({gram(0, 0), gram(1, 1), gram.trace() - 2 * gram(0, 1), 1e-100});
   const double gain = std::max(share * share * longest, kLeastHeight * kLeastHeight) -

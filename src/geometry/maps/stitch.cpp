@@ -202,7 +202,7 @@ class Stitcher {
 
 StitchedSurface stitch(const Surface& surface, const std::string& place, Seams seams) {
   StitchedSurface stitched = Stitcher(surface, place, seams).run(seams);
-  if (const double area = stitched.sheet.area(); !(area > 0 && std::isfinite(area)))
+  if (const double area = stitched.sheet.area(); !std::isfinite(area) || area == 0)
     throw InputError(place, "the surface has no area that can be measured",
                      "a map needs faces, of a size between 1e-70 and 1e70");
   return stitched;

@@ -29,7 +29,8 @@ bool is_rank_one_convex(const Vec3& sigma, const Psi<double, 3>& psi, bool is_sm
     const int j = k == 2 ? 1 : 2;
     const double flip = modes.flip[i][j];
     const double twist = modes.twist[i][j];
-    if (!(psi.second[k][k] > 0 && flip + twist >= -kStabilitySlack * std::abs(flip))) return false;
+    if (!(psi.second[k][k] > 0) || !(flip + twist >= -kStabilitySlack * std::abs(flip)))
+      return false;
     const double size = std::sqrt(psi.second[i][i]) * std::sqrt(psi.second[j][j]);
     alike[k] = (flip + psi.second[i][j]) / size;
     opposed[k] = (twist - psi.second[i][j]) / size;

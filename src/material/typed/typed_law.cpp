@@ -91,11 +91,12 @@ double simpson_reach(const Tape& tape, const TapeAnswer& rest) {
   double reach = 2e-3;
   for (const Vec3& way :
        {Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(1, 1, 1), Vec3(-1, -1, -1), Vec3(1, -1, 0)}) {
-    for (; reach > 1e-9; reach /= 2) {
+    while (reach > 1e-9) {
       const Vec3 strain = reach * way.normalized();
       const auto at = [&](double t) { return play_at(tape, Vec3::Ones() + t * strain).second; };
       const Mat3 difference = rest.second - 4 * at(0.25) + 6 * at(0.5) - 4 * at(0.75) + at(1);
       if ((difference * strain).norm() < 1e-14 * rest.second.norm()) break;
+      reach /= 2;
     }
   }
   return reach;
