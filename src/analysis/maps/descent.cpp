@@ -111,6 +111,11 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
     return has_changed ? Verdict::changed : Verdict::go_on;
   };
   space.renew(x);
+  if (run_.history.empty() && !stage.is_preliminary) {
+    Vector forces = Vector::Zero(x.size());
+    const double energy = comm.sum(distortion.evaluate(x, forces)) / space.area() + at_rest;
+    run_.history.push_back({comm.max(clock_.seconds()), energy});
+  }
   problem.targets() = x;
   const NewtonResult result = minimize(problem, newton, x, Vector::Zero(x.size()));
   return run_.has_converged = is_settled || result.converged();

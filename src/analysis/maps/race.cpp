@@ -18,12 +18,14 @@ std::string race_solvers(MapSettings settings, const std::string& title,
     const MapRun run = find_map(settings);
     const double seconds = run.history.empty() ? 0 : run.history.back()[0];
     const bool is_stuck = !run.has_converged && seconds < settings.max_seconds;
-    PlotCurve& curve = plot.curves.emplace_back(
-        PlotCurve{.label = std::string(name) + (is_stuck ? " (stuck)" : ""),
-                  .colour = static_cast<int>(plot.curves.size())});
-    for (const auto& [time, energy] : run.history) curve.points.push_back({time, energy});
-    if (is_stuck && !run.history.empty() && solver != MapSolver::projected_newton)
-      curve.points.push_back({settings.max_seconds, run.history.back()[1]});
+    const PlotCurve curve{.label = name,
+                          .points = {run.history.begin(), run.history.end()},
+                          .colour = static_cast<int>(solver)};
+    plot.curves.push_back(curve);
+    if (is_stuck && !curve.points.empty() && solver != MapSolver::projected_newton) {
+      const PlanePoint last = curve.points.back();
+      plot.curves.push_back({"stuck", {last, {settings.max_seconds, last[1]}}, curve.colour, true});
+    }
     if (solver == MapSolver::projected_newton) {
       settings.max_seconds = kPatience * seconds;
       settings.max_iterations = std::numeric_limits<int>::max();
