@@ -118,3 +118,13 @@ def test_africa_against_greenland(pliant, name, ratio):
 )
 def test_bad_input_is_refused(pliant, land, words, message, ranks):
     assert message in pliant.refusal("earth", CASES / "mercator.toml", *land, *words, ranks=ranks)
+
+
+def test_a_long_name_leaves_room_for_its_ratio(pliant, land):
+    regions = ["--region", "name=West", "--region", "name=" + "|".join(["Greenland"] * 30)]
+    pliant.report(
+        "earth", CASES / "mercator.toml", *land, *regions, "--set", "grid=30", "-o", "m.svg"
+    )
+    label = ElementTree.parse(pliant.folder / "m.svg").findall(".//{*}text")[-1].text
+    assert label.endswith("on this map")
+    assert len(label) < 110

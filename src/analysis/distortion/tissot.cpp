@@ -7,6 +7,7 @@
 #include "analysis/distortion/distortion_views.hpp"
 #include "io/picture/camera.hpp"
 #include "io/picture/canvas.hpp"
+#include "io/picture/label.hpp"
 #include "io/picture/svg.hpp"
 #include "io/picture/svg_picture.hpp"
 #include "material/distortion_law.hpp"
@@ -109,11 +110,12 @@ class TissotPicture {
         continue;
       ellipses += placed.emplace_back(ellipse).svg();
     }
-    return svg_document(
-        kTissotWidth, height_,
-        svg_picture(backdrop()) + fmt::format("<g {}>\n{}</g>\n", kEllipseStyle, ellipses) +
-            svg_text(kTissotWidth / 2.0, 26, title, R"(text-anchor="middle" font-size="16")") +
-            legend(radius * cameras_[0].pixels_per_length() / distortion_.scale));
+    return svg_document(kTissotWidth, height_,
+                        svg_picture(backdrop()) +
+                            fmt::format("<g {}>\n{}</g>\n", kEllipseStyle, ellipses) +
+                            svg_text(kTissotWidth / 2.0, 26, label_within(title, kTissotWidth, 16),
+                                     R"(text-anchor="middle" font-size="16")") +
+                            legend(radius * cameras_[0].pixels_per_length() / distortion_.scale));
   }
 
  private:

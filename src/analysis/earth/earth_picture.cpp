@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "io/picture/label.hpp"
 #include "io/picture/svg.hpp"
 
 namespace pliant {
@@ -132,9 +133,10 @@ std::string title_of_map(const EarthCase& earth) {
 }
 
 std::string region_label(const EarthRegion& region, const EarthRegion& first, const EarthMap& map) {
-  if (&region == &first) return region.name;
+  const auto name = [](const EarthRegion& of) { return label_within(of.name, 0.28 * kEarthWidth); };
+  if (&region == &first) return name(region);
   const double shown = first.area_on(map) / region.area_on(map);
-  return fmt::format("{} : {} is {:.3g} on the globe{}", first.name, region.name,
+  return fmt::format("{} : {} is {:.3g} on the globe{}", name(first), name(region),
                      first.area_on_globe() / region.area_on_globe(),
                      std::isnormal(shown) ? fmt::format(", and {:.3g} on this map", shown) : "");
 }

@@ -6,11 +6,13 @@
 #include <cmath>
 #include <utility>
 
+#include "io/picture/label.hpp"
+
 namespace pliant {
 namespace {
 
 constexpr int kPlotLeft = 70, kPlotTop = 45;
-constexpr int kLegendRows = 18, kLegendWidth = 170;
+constexpr int kLegendRows = 18, kLegendWidth = 170, kWidestLabel = 400;
 constexpr double kTickSlack = 1e-9;
 
 // Told apart by those who confuse red and green, too.
@@ -119,10 +121,14 @@ void PlotFrame::draw_grid() {
 
 void PlotFrame::add_to_legend(const std::string& label, const std::string& style) {
   if (label.empty()) return;
-  const int left = right_ + 16 + legend_entries_ / kLegendRows * kLegendWidth;
+  if (legend_entries_ % kLegendRows == 0) legend_left_ = legend_right_;
+  const std::string shown = label_within(label, kWidestLabel);
+  const int width = std::max(kLegendWidth, 35 + static_cast<int>(label_width(shown)));
+  legend_right_ = std::max(legend_right_, legend_left_ + width);
+  const int left = right_ + 16 + legend_left_;
   const int top = kPlotTop + 8 + legend_entries_ % kLegendRows * 19;
   legend_ += svg_path(fmt::format("M{} {}h29", left, top), style);
-  legend_ += svg_text(left + 35, top + 4, label);
+  legend_ += svg_text(left + 35, top + 4, shown);
   ++legend_entries_;
 }
 
@@ -139,13 +145,15 @@ std::string PlotFrame::svg() const {
     body += svg_text(kPlotLeft - 7, pixel({x_.low, tick})[1] + 4, fmt::format("{:.7g}", tick),
                      R"(text-anchor="end")");
   }
+  const int width = right_ + 25 + legend_right_;
   const double middle = 0.5 * (kPlotLeft + right_);
-  body += svg_text(middle, 26, title_, centred + R"( font-size="16")");
+  const double title_room = 2 * std::min(middle, width - middle);
+  body +=
+      svg_text(middle, 26, label_within(title_, title_room, 16), centred + R"( font-size="16")");
   body += svg_text(middle, bottom_ + 42, x_.label, centred);
   body +=
       svg_text(-0.5 * (kPlotTop + bottom_), 18, y_.label, centred + " transform=\"rotate(-90)\"");
-  const int columns = (legend_entries_ + kLegendRows - 1) / kLegendRows;
-  return svg_document(right_ + 25 + columns * kLegendWidth, bottom_ + 55, body + legend_);
+  return svg_document(width, bottom_ + 55, body + legend_);
 }
 
 }  // namespace pliant

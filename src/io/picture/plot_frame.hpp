@@ -51,6 +51,7 @@ class PlotFrame {
   int right_, bottom_;
   std::string drawn_, legend_;
   int legend_entries_ = 0;
+  int legend_left_ = 0, legend_right_ = 0;  // of its last column, from the frame
 };
 
 }  // namespace pliant

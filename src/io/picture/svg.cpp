@@ -6,13 +6,14 @@
 #include <utility>
 
 #include "io/picture/colour_map.hpp"
+#include "io/picture/label.hpp"
 
 namespace pliant {
 namespace {
 
 std::string xml_text(const std::string& text) {
   std::string escaped;
-  for (const char c : text) {
+  for (const char c : valid_utf8(text)) {
     if (c == '<' || c == '>' || c == '&') {
       escaped += fmt::format("&#{};", static_cast<int>(c));
     } else {
