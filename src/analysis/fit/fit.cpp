@@ -71,7 +71,7 @@ void judge_fit(Fit& fit, Progress& progress) {
         fit.measurements[k].name, 100 * bias));
   }
   if (!is_biased) fit.constrained = constrained_range(fit.uniaxial, fit.visited);
-  if (!fit.constrained) progress.warn("at no stretch is the uniaxial stress known to 5%");
+  if (!fit.constrained) progress.warn("the data constrain no range of stretch");
 }
 
 Fit best_of_family(Bench& bench, const FitCase& spec, const RoughFit& rough, Progress& progress) {

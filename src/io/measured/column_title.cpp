@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "io/splats/text_row.hpp"
 
@@ -79,7 +81,11 @@ constexpr std::string_view kNominalWords = "nominal nom engineering eng piola pk
 constexpr std::string_view kTrueWords = "true cauchy log logarithmic hencky";
 constexpr std::string_view kCompressiveWords = "compressive compression";
 constexpr std::string_view kPlainAdjectives = "tensile axial normal shear biaxial uniaxial";
-constexpr std::string_view kIdleWords = "ratio in x y z -";
+constexpr std::string_view kIdleWords = "ratio in x y z - σ τ sigma tau p";
+constexpr std::string_view kForeignWords =
+    "green lagrange lagrangian green-lagrange green-lagrangian almansi euler-almansi 2nd second "
+    "pk2 2pk "
+    "lateral transverse volumetric plastic";
 
 const TitleNoun* find_title_noun(std::string_view word) {
   const auto found = std::ranges::find_if(
@@ -127,11 +133,18 @@ std::vector<TitleWord> title_words(std::string_view title) {
       continue;
     }
     const bool is_hump = std::isupper(c) != 0 && word.size() > 2 && std::islower(word.back()) != 0;
-    if (follows_name && (c == '%' || is_hump)) end_word();
+    if (word == "%" || (follows_name && (c == '%' || is_hump))) end_word();
     word += static_cast<char>(c);
   }
   end_word();
   return words;
+}
+
+// As in "% strain". Further in, or as one letter, it may be a part of the sample's name.
+double leading_unit(std::string_view word, TitleKind kind) {
+  const TitleUnit* unit = find_title_unit(word);
+  const bool is_clear = word == "%" || (word.size() > 1 && !equal_ignoring_case(word, "in"));
+  return is_clear && unit != nullptr && unit->kind == kind_of_its_units(kind) ? unit->to_si : 1;
 }
 
 }  // namespace
@@ -146,6 +159,7 @@ ColumnTitle parse_column_title(std::string_view text) {
     if (is_among(word, kNominalWords)) title.measure = StressMeasure::nominal;
     if (is_among(word, kTrueWords)) title.measure = StressMeasure::true_or_log;
     title.is_compressive |= is_among(word, kCompressiveWords);
+    if (is_among(word, kForeignWords)) title.foreign = word;
     is_shear |= equal_ignoring_case(word, "shear");
     // The last noun rules, as in "indentation force", unless it is a symbol or an aside.
     const TitleNoun* noun = find_title_noun(word);
@@ -156,6 +170,8 @@ ColumnTitle parse_column_title(std::string_view text) {
     past_noun = k + 1;
   }
   if (is_shear && title.kind == TitleKind::strain) title.kind = TitleKind::shear_strain;
+  if (title.kind == TitleKind::depth || title.kind == TitleKind::force) title.foreign.clear();
+  if (!words.empty()) title.to_si = leading_unit(words[0].text, title.kind);
   for (size_t k = past_noun; k < words.size(); ++k) {
     const std::string& word = words[k].text;
     const TitleUnit* unit = find_title_unit(word);

@@ -21,6 +21,7 @@ struct ColumnTitle {
   bool is_compressive = false;
   double to_si = 1;
   std::string unknown;  // a word where its unit should be
+  std::string foreign;  // a word, such as "Green", that makes it another strain or stress
 };
 
 ColumnTitle parse_column_title(std::string_view text);

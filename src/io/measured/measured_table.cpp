@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "base/error.hpp"
 #include "io/table_rows.hpp"
@@ -34,7 +36,7 @@ std::vector<int> best_columns(const std::vector<std::string>& cells,
   for (int k = 0; k < std::ssize(cells); ++k) {
     const ColumnTitle title = parse_column_title(cells[k]);
     if (std::ranges::count(kinds, title.kind) == 0) continue;
-    const std::tuple merit(title.unknown.empty(), title.clarity,
+    const std::tuple merit(title.unknown.empty() && title.foreign.empty(), title.clarity,
                            title.measure == StressMeasure::nominal);
     if (merit > best_merit) best.clear();
     best_merit = std::max(best_merit, merit);
@@ -42,6 +44,41 @@ std::vector<int> best_columns(const std::vector<std::string>& cells,
   }
   return best;
 }
+
+bool has_bracket(std::string_view title) { return title.find_first_of("([") != title.npos; }
+
+int count_unit_cells(const TextRow& row) {
+  int units = 0;
+  for (int k = 0; k < row.size(); ++k) units += is_unit_cell(row.field(k));
+  return units;
+}
+
+// Notices a column such as 500 and 1,500, whose mark may group thousands.
+class ThousandsWatch {
+ public:
+  void see(int c, std::string_view number, size_t row) {
+    if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
+    const size_t mark = number.find_first_not_of("0123456789");
+    if (mark == number.npos) {
+      has_bare_hundreds_[c] |= number.size() == 3;
+      is_settled_ |= number.size() > 3;
+    } else if (mark >= 1 && mark <= 3 && number[0] != '0' && number.size() == mark + 4 &&
+               number.find_first_not_of("0123456789", mark + 1) == number.npos) {
+      first_grouped_[c] = first_grouped_[c].value_or(row);
+    } else {
+      is_settled_ = true;
+    }
+  }
+
+  std::optional<size_t> row_in_doubt(int c) const {
+    return has_bare_hundreds_[c] && !is_settled_ ? first_grouped_[c] : std::nullopt;
+  }
+
+ private:
+  std::array<bool, 2> has_bare_hundreds_{};
+  std::array<std::optional<size_t>, 2> first_grouped_;
+  bool is_settled_ = false;  // by a number such as 0,5 or 1500
+};
 
 // Reads the two columns of a table that its header names.
 class MeasuredReader {
@@ -53,6 +90,7 @@ class MeasuredReader {
     do {
       read_row();
     } while (rows_.next());
+    for (const int c : {0, 1}) refuse_doubtful_scale(c);
   }
 
   const ColumnTitle& title(int c) const { return titles_[c]; }
@@ -105,7 +143,9 @@ class MeasuredReader {
             best_columns(cells_, wanted_.kinds[1]).empty())
           continue;
         header_offset_ = line->offset;
-        for (auto below = line.base(); below != lines.end(); ++below) take_units(*below);
+        starts_with_percent_ = trimmed(line->whole).starts_with('%');
+        for (auto below = line.base(); below != lines.end(); ++below)
+          take_units(*below, below == line.base());
         return true;
       }
     }
@@ -113,20 +153,24 @@ class MeasuredReader {
   }
 
   // Between header and data there may be a row of units, but no faulty row of numbers.
-  void take_units(const LineAbove& line) {
+  void take_units(const LineAbove& line, bool follows_header) {
+    const std::string_view text = line.whole.starts_with('#') ? line.text : line.whole;
     TextRow row;
-    row.split(line.whole.starts_with('#') ? line.text : line.whole, rows_.row().separator());
-    bool has_unit = false;
-    bool has_number = false;
+    row.split(text, ' ');
+    if (row.size() != std::ssize(cells_) || count_unit_cells(row) < row.size())
+      row.split(text, rows_.row().separator());
+    const bool has_unit =
+        count_unit_cells(row) > 0 && (!line.is_comment || row.size() <= std::ssize(cells_));
+    if (!has_unit && line.is_comment) return;
     for (int k = 0; k < row.size(); ++k) {
-      has_unit |= is_unit_cell(row.field(k));
-      has_number |= row.number(k).has_value();
-    }
-    if (has_unit && row.size() <= std::ssize(cells_)) {
-      for (int k = 0; k < row.size(); ++k) cells_[k] += fmt::format(" {}", row.field(k));
-    } else if (has_number && !line.is_comment) {
-      throw InputError(rows_.in().place_of(line.offset), "the line lacks one of its numbers",
-                       "complete the line, or remove it");
+      if (!has_unit && row.number(k)) {
+        throw InputError(rows_.in().place_of(line.offset), "the line lacks one of its numbers",
+                         "complete the line, or remove it");
+      }
+      if (k >= std::ssize(cells_)) continue;
+      // Units that are all unknown must not pass for a note.
+      if (has_unit || (follows_header && row.size() > 1 && !has_bracket(cells_[k])))
+        cells_[k] += fmt::format(" {}", row.field(k));
     }
   }
 
@@ -138,6 +182,13 @@ class MeasuredReader {
     }
     columns_[c] = best[0];
     const ColumnTitle& title = titles_[c] = parse_column_title(cells_[best[0]]);
+    if (!title.foreign.empty()) {
+      refuse_header(
+          fmt::format("{} is not a {} that a fit can use", excerpt(title.text), wanted_.names[c]),
+          fmt::format("give the nominal or the true one, along the load; or if {} only names the "
+                      "sample, remove that word",
+                      excerpt(title.foreign)));
+    }
     if (!title.unknown.empty()) {
       refuse_header(fmt::format("{} in {} is not a unit of {}", excerpt(title.unknown),
                                 excerpt(title.text), wanted_.names[c]),
@@ -156,15 +207,37 @@ class MeasuredReader {
           "give each column a value; with decimal commas, part the columns by semicolons");
     }
     auto& point = points_.emplace_back();
-    for (const int c : {0, 1})
+    for (const int c : {0, 1}) {
       point[c] = titles_[c].to_si * rows_.number(columns_[c], wanted_.names[c]);
+      thousands_.see(c, row.field(columns_[c]), offsets_.size());
+    }
     offsets_.push_back(rows_.in().last_offset());
+  }
+
+  void refuse_doubtful_scale(int c) const {
+    if (const auto row = thousands_.row_in_doubt(c)) {
+      refuse_point(*row,
+                   fmt::format("the {} may have three decimals, or a mark between thousands",
+                               wanted_.names[c]),
+                   "do not group thousands, or give all its numbers decimals");
+    }
+    const ColumnTitle& title = titles_[c];
+    const bool is_strain =
+        title.kind == ColumnTitle::Kind::strain || title.kind == ColumnTitle::Kind::shear_strain;
+    if (starts_with_percent_ && columns_[c] == 0 && is_strain && title.to_si == 1 &&
+        !has_bracket(title.text) &&
+        std::ranges::any_of(points_, [&](const auto& point) { return std::abs(point[c]) > 1; })) {
+      refuse_header("the % may start a comment, or be the strain's unit",
+                    "write \"strain (%)\" or \"strain (-)\"");
+    }
   }
 
   TableRows rows_;
   WantedColumns wanted_;
   std::vector<std::string> cells_;  // of the header
   size_t header_offset_ = 0;
+  bool starts_with_percent_ = false;
+  ThousandsWatch thousands_;
   std::array<int, 2> columns_{};
   std::array<ColumnTitle, 2> titles_;
   MeasuredPoints points_;
