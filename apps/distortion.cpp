@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "analysis/distortion/distortion_views.hpp"
 #include "analysis/distortion/map_file.hpp"
 #include "case/map_law.hpp"
@@ -25,6 +27,13 @@ double unflipped_energy_per_area(const Distortion& distortion) {
   return score.energy_per_area();
 }
 
+// As is the output of `pliant flatten`, whose map is in its texture coordinates.
+bool is_unmoved(const TriangleMap& map) {
+  return map.target == TriangleMap::Target::surface &&
+         std::ranges::equal(map.vertices, map.images,
+                            [](const Vec3& a, const Vec3& b) { return a.isApprox(b, 1e-6); });
+}
+
 struct DistortionCommand {
   std::string surface, image, scale, up;
   std::string stretches, tissot, plane, checker;
@@ -44,6 +53,11 @@ struct DistortionCommand {
     if (file.unmapped > 0)
       progress.warn(fmt::format("{}: faces without texture coordinates are left out: {}", surface,
                                 file.unmapped));
+    if (is_unmoved(file.map)) {
+      progress.warn(fmt::format(
+          "{} has the surface's own shape; to judge its texture coordinates, name it alone",
+          image));
+    }
     const double excess = distortion.scale / distortion.equal_area_scale;
     if (!given && image.empty() && std::abs(std::log2(excess)) > 1) {
       progress.warn(

@@ -169,3 +169,9 @@ def test_bad_input_is_refused(pliant, size, words, message):
     flat, points, quads = square()
     write_obj(pliant.folder / "m.obj", points, quads, size * flat)
     assert message in pliant.refusal("distortion", "m.obj", *words)
+
+
+def test_an_atlas_named_after_its_surface_gets_a_warning(pliant):
+    write_obj(pliant.folder / "a.obj", OCTAHEDRON * [1, 2, 3], OCTANTS)
+    pliant.report("flatten", "a.obj", "--atlas", "-o", "atlas.obj")
+    assert "name it alone" in pliant.report("distortion", "a.obj", "atlas.obj")["warnings"][0]
