@@ -34,6 +34,10 @@ struct SphereCommand : MapCommand {
           fmt::format("{}: fans of faces meet in a vertex, so the map ends in {} more vertices",
                       input, copies));
     }
+    if (round.score.flipped == 0 && round.covered_area > (round.pieces + 0.5) * kSphereArea) {
+      context.progress.warn(input +
+                            ": the map winds around the sphere more than once; add --barrier");
+    }
     context.comm.on_root([&] { write(std::move(round)); });
     race(context, [&](const MapSettings& chosen) { return find_map(chosen).run; });
     return json;

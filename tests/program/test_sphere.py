@@ -142,6 +142,15 @@ def test_a_barrier_keeps_arap_from_flipping(pliant):
     assert_one_to_one(*sphere(pliant, rod, "--energy", "arap", "--barrier")[1:])
 
 
+def test_a_map_that_winds_several_times_is_warned_of(pliant):
+    rod = lathe([0, 1, 1, 0], [0, 0, 40, 40], 12)
+    path = write_obj(pliant.folder / "rod.obj", *rod)
+    done = pliant.call("sphere", path, "-o", "map.obj", "--energy=area")
+    assert spherical_areas(*read_obj(pliant.folder / "map.obj")).sum() > 7 * np.pi
+    assert "more than once" in done.stderr
+    assert_one_to_one(*sphere(pliant, rod, "--energy=area", "--barrier")[1:])
+
+
 def test_the_conformal_cube_is_that_of_schwarz_and_christoffel(pliant):
     rest, _ = read_obj(SHAPES / "cube.obj")
     _, points, _ = sphere(pliant, SHAPES / "cube.obj", "--energy", "conformal")
