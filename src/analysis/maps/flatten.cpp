@@ -6,6 +6,7 @@
 #include "analysis/maps/rim_barrier.hpp"
 #include "analysis/maps/tutte.hpp"
 #include "base/error.hpp"
+#include "geometry/maps/crossing.hpp"
 #include "material/distortion_law.hpp"
 
 namespace pliant {
@@ -63,10 +64,8 @@ void match_area(const Sheet& sheet, std::vector<Vec2>& map) {
   for (Vec2& point : map) point *= scale;
 }
 
-}  // namespace
-
-FlatMap flatten(const Comm& comm, const Sheet& sheet, const MapSettings& settings,
-                std::span<const Vec2> start) {
+FlatMap descend_flat(const Comm& comm, const Sheet& sheet, const MapSettings& settings,
+                     std::span<const Vec2> start) {
   Descent descent(settings);
   std::vector<std::vector<Index>> loops;
   std::vector<Vec2> tutte;
@@ -114,6 +113,22 @@ FlatMap flatten(const Comm& comm, const Sheet& sheet, const MapSettings& setting
   FlatMap map{space.map_of(x), descent.run()};
   if (comm.is_root() && ignores_scale(law)) match_area(sheet, map.points);
   return map;
+}
+
+}  // namespace
+
+// The barrier would widen every strip and slit that is narrower than its reach, so it only acts
+// where the free map overlaps itself.
+FlatMap flatten(const Comm& comm, const Sheet& sheet, const MapSettings& settings,
+                std::span<const Vec2> start) {
+  MapSettings unhindered = settings;
+  unhindered.is_bijective = false;
+  FlatMap map = descend_flat(comm, sheet, unhindered, start);
+  if (!settings.is_bijective ||
+      !comm.any(comm.is_root() && boundary_crosses_itself(boundary_loops(sheet), map.points)))
+    return map;
+  if (settings.progress != nullptr) settings.progress->start();
+  return descend_flat(comm, sheet, settings, start);
 }
 
 }  // namespace pliant
