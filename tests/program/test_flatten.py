@@ -125,6 +125,23 @@ def test_a_bijective_map_does_not_overlap(pliant, law, ranks):
     assert free["energy_per_area"] < kept["energy_per_area"] < free["energy_per_area"] + 0.1
 
 
+def test_bijective_does_not_widen_a_narrow_strip(pliant):
+    strip = patch(lambda u, v: (100 * u, v, 0 * u), 4, 2)
+    _, flat = flatten(pliant, strip, "--bijective", ranks=2)
+    assert np.abs(flat.stretches - 1).max() < 1e-5
+
+
+@pytest.mark.parametrize("offset", [0, 50])
+def test_duplicates_that_differ_in_a_floats_last_digits_are_sewn(pliant, offset):
+    points, faces = dome(6)
+    clean = flatten(pliant, (points, faces))[0]["energy_per_area"]
+    soup = points[faces].reshape(-1, 3) + offset
+    soup *= np.random.default_rng(0).normal(1, 1e-7, soup.shape)
+    stl = write_stl(pliant.folder / "soup.stl", soup, np.arange(len(soup)).reshape(-1, 3))
+    report, _ = flatten(pliant, stl)
+    assert report["pieces"] == 1 and report["energy_per_area"] == pytest.approx(clean, rel=1e-4)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_an_untidy_file_gives_the_map_of_the_clean_one(pliant, seed):
     random = np.random.default_rng(seed)
@@ -143,6 +160,16 @@ def test_an_untidy_file_gives_the_map_of_the_clean_one(pliant, seed):
     assert report["energy_per_area"] == pytest.approx(clean, rel=1e-8)
     assert (report["pieces"], report["flipped"]) == (1, 0)
     assert np.array_equal(flat.flat_areas[: len(faces)] < 0, is_inward)
+
+
+@pytest.mark.parametrize("options", [[], ["--atlas"]])
+def test_the_back_of_a_double_sided_quad_lies_on_its_front(pliant, options):
+    points, fronts = dome(3)[0], quads(3, 3)
+    clean = flatten(pliant, (points, fronts), *options)[0]["energy_per_area"]
+    report, flat = flatten(pliant, (points, [*fronts, *fronts[:, ::-1]]), *options)
+    assert report["energy_per_area"] == pytest.approx(clean)
+    front, back = np.split(flat.flat_areas.reshape(-1, 2).sum(axis=1), 2)
+    assert front.min() > 0 and back == pytest.approx(-front)
 
 
 def test_a_triangle_of_no_area_keeps_its_neighbours_together(pliant):
@@ -241,5 +268,5 @@ def test_what_cannot_lie_flat_is_refused(pliant):
     )
     message = refusal(pliant, fin, ranks=3)
     assert "non-manifold" in message and "(1, 0, 0)" in message
-    assert "no area" in refusal(pliant, ([[0, 0, 0], [1, 0, 0], [2, 0, 0]], [[0, 1, 2]]))
+    assert "no area" in refusal(pliant, ([[0, 0, 0], [1, 0, 0], [2, 1e-9, 0]], [[0, 1, 2]]))
     assert "symmetric_dirichlet" in refusal(pliant, dome(2), "--energy=symetric_dirichlet")

@@ -243,6 +243,15 @@ def test_each_piece_gets_the_whole_sphere_even_if_they_share_a_vertex(pliant):
         assert_one_to_one(points, piece)
 
 
+def test_a_piece_of_no_area_goes_to_the_north_pole(pliant):
+    rest, faces = ball(1)
+    speck = np.array([[0, 2, 1], [0, 1, 3], [1, 2, 3], [0, 3, 2]]) + len(rest)
+    surface = np.vstack([rest, [[x, 0, 0] for x in range(3, 7)]]), np.vstack([faces, speck])
+    report, points, _ = sphere(pliant, surface, ranks=2)
+    assert report["pieces"] == 1 and (points[len(rest) :] == [0, 0, 1]).all()
+    assert_one_to_one(points, faces)
+
+
 def test_bad_surfaces_are_refused_with_their_fault(pliant):
     assert "has genus 1" in refusal(pliant, torus(), ranks=2)
     assert "has genus 1" in refusal(pliant, (torus()[0], torus()[1][1:]), "--fill-holes")

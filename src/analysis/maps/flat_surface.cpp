@@ -7,17 +7,9 @@
 #include "analysis/maps/flatten_each.hpp"
 #include "base/error.hpp"
 #include "geometry/maps/crossing.hpp"
-#include "geometry/maps/stretches.hpp"
 
 namespace pliant {
 namespace {
-
-bool is_mere_line(const SheetPiece& piece) {
-  for (Index t = 0; t < std::ssize(piece.triangles); ++t) {
-    if (!is_degenerate(sides_of(piece.sheet.corners(t)))) return false;
-  }
-  return true;
-}
 
 struct OpenSurface {
   StitchedSurface stitched;
@@ -25,9 +17,7 @@ struct OpenSurface {
 
   OpenSurface() = default;
   explicit OpenSurface(StitchedSurface whole)
-      : stitched(std::move(whole)), pieces(pieces_of(stitched.sheet)) {
-    if (!std::ranges::all_of(pieces, is_mere_line)) std::erase_if(pieces, is_mere_line);
-  }
+      : stitched(std::move(whole)), pieces(pieces_with_area(stitched.sheet)) {}
 
   std::optional<InputError> why_not_flat(const std::string& place) const {
     for (const SheetPiece& piece : pieces) {

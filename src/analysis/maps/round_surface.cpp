@@ -109,7 +109,7 @@ RoundSurface round_surface(const Comm& comm, const Surface& surface, const std::
   std::vector<SheetPiece> pieces;
   comm.on_root([&] {
     stitched = stitch_if_open(surface, place);
-    pieces = pieces_of(stitched.sheet);
+    pieces = pieces_with_area(stitched.sheet);
     for (SheetPiece& piece : pieces) close_piece(piece.sheet, place, pieces.size(), holes);
   });
   RoundSurface round{.run = {.has_converged = true}, .pieces = static_cast<Index>(pieces.size())};

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "base/error.hpp"
+#include "geometry/maps/stretches.hpp"
 #include "geometry/meshing/surface_edges.hpp"
 
 namespace pliant {
@@ -28,6 +31,51 @@ std::vector<Index> first_alike(const std::vector<Key>& keys) {
   return firsts;
 }
 
+// How far from each site its duplicate may lie: within the digits of an STL, and far nearer than
+// any neighbour. It is 0 unless an open edge ends there.
+std::vector<double> sewing_reaches(const Surface& surface, std::span<const Index> sites,
+                                   double size) {
+  constexpr double kDigits = 1e-5, kShareOfEdge = 1e-2;
+  std::vector<meshing::Face> triangles;
+  for (const auto& [i, j, k] : surface.triangles) {
+    const Index a = sites[i], b = sites[j], c = sites[k];
+    if (a != b && b != c && c != a) triangles.push_back({a, b, c});
+  }
+  std::vector<double> reaches(sites.size());
+  std::vector<double> shortest(sites.size(), std::numeric_limits<double>::infinity());
+  meshing::for_each_edge(meshing::edge_uses(triangles), [&](std::span<const EdgeUse> uses) {
+    const auto [a, b] = uses[0].ends;
+    const double length = (surface.vertices[a] - surface.vertices[b]).norm();
+    for (const Index v : uses[0].ends) {
+      shortest[v] = std::min(shortest[v], length);
+      if (uses.size() == 1) reaches[v] = kDigits * std::max(size, surface.vertices[v].norm());
+    }
+  });
+  for (size_t v = 0; v < reaches.size(); ++v)
+    reaches[v] = std::min(reaches[v], kShareOfEdge * shortest[v]);
+  return reaches;
+}
+
+void join_near_sites(const Surface& surface, double size, std::vector<Index>& sites) {
+  const std::vector<double> reaches = sewing_reaches(surface, sites, size);
+  const Vec3 sweep = Vec3(1, std::sqrt(2.0), std::sqrt(5.0)).normalized();  // across any lattice
+  std::vector<std::pair<double, Index>> open;
+  for (Index v = 0; v < std::ssize(sites); ++v) {
+    if (reaches[v] > 0) open.emplace_back(sweep.dot(surface.vertices[v]), v);
+  }
+  std::ranges::sort(open);
+  Unions joined(sites.size());
+  for (size_t k = 0; k < open.size(); ++k) {
+    const auto [along, a] = open[k];
+    for (size_t m = k + 1; m < open.size() && open[m].first - along <= reaches[a]; ++m) {
+      const Index b = open[m].second;
+      if ((surface.vertices[a] - surface.vertices[b]).norm() <= std::min(reaches[a], reaches[b]))
+        joined.join(a, b);
+    }
+  }
+  for (Index& site : sites) site = joined.find(site);
+}
+
 // Duplicates may differ by round-off, as sin 2π does from 0.
 std::vector<Index> sites_of(const Surface& surface, Seams seams) {
   if (seams == Seams::by_number) return Unions(surface.vertices.size()).numbered();
@@ -40,7 +88,9 @@ std::vector<Index> sites_of(const Surface& surface, Seams seams) {
     const Vec3 cell = ((p - used.min()) / grain).array().round();
     cells.push_back({cell.x(), cell.y(), cell.z()});
   }
-  return first_alike(cells);
+  std::vector<Index> sites = first_alike(cells);
+  if (seams == Seams::sew) join_near_sites(surface, used.sizes().norm(), sites);
+  return sites;
 }
 
 // Corner k of triangle t is 3t + k. Its back and front are the sides 2t and 2t + 1.
@@ -75,6 +125,29 @@ class Stitcher {
   }
 
  private:
+  // One that starts at another corner is cut into other triangles, so those would not tell.
+  std::vector<bool> repeated_polygons() {
+    std::vector<Index> polygons;
+    std::vector<std::vector<Index>> keys;
+    auto corner = surface_.faces.vertices.begin();
+    for (Index face = 0; const Index size : surface_.faces.sizes) {
+      if (size > 3) {
+        polygons.push_back(face);
+        std::vector<Index>& key = keys.emplace_back(corner, corner + size);
+        for (Index& v : key) v = names_.find(v);
+        std::ranges::sort(key);
+      }
+      corner += size;
+      ++face;
+    }
+    std::vector<bool> is_repeated(surface_.faces.sizes.size());
+    for (Index k = 0; const Index first : first_alike(keys)) {
+      is_repeated[polygons[k]] = first != k;
+      ++k;
+    }
+    return is_repeated;
+  }
+
   void take_triangles() {
     for (const auto& corners : surface_.triangles) {
       for (int k = 0; k < 3; ++k) {
@@ -89,9 +162,12 @@ class Stitcher {
     std::vector<meshing::Face> keys = named;
     for (meshing::Face& key : keys) std::ranges::sort(key);
     const std::vector<Index> first = first_alike(keys);
+    const std::vector<bool> is_repeated = repeated_polygons();
     for (Index face = 0, t = 0; face < std::ssize(surface_.faces.sizes); ++face) {
       for (Index k = 2; k < surface_.faces.sizes[face]; ++k, ++t) {
-        if (first[t] != t || keys[t][0] == keys[t][1] || keys[t][1] == keys[t][2]) continue;
+        if (is_repeated[face] || first[t] != t || keys[t][0] == keys[t][1] ||
+            keys[t][1] == keys[t][2])
+          continue;
         triangles_.push_back(named[t]);
         result_.face_of.push_back(face);
       }
@@ -198,14 +274,28 @@ class Stitcher {
   StitchedSurface result_;
 };
 
+bool is_mere_line(const Sheet& sheet) {
+  for (Index t = 0; t < std::ssize(sheet.triangles); ++t) {
+    if (!is_degenerate(sides_of(sheet.corners(t)))) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 StitchedSurface stitch(const Surface& surface, const std::string& place, Seams seams) {
   StitchedSurface stitched = Stitcher(surface, place, seams).run(seams);
-  if (const double area = stitched.sheet.area(); !std::isfinite(area) || area == 0)
-    throw InputError(place, "the surface has no area that can be measured",
-                     "a map needs faces, of a size between 1e-70 and 1e70");
+  if (!std::isfinite(stitched.sheet.area()) || is_mere_line(stitched.sheet))
+    throw InputError(
+        place, "the surface has no area that can be measured",
+        "a map needs faces that are more than lines, of a size between 1e-70 and 1e70");
   return stitched;
+}
+
+std::vector<SheetPiece> pieces_with_area(const Sheet& whole) {
+  std::vector<SheetPiece> pieces = pieces_of(whole);
+  std::erase_if(pieces, [](const SheetPiece& piece) { return is_mere_line(piece.sheet); });
+  return pieces;
 }
 
 }  // namespace pliant

@@ -23,4 +23,7 @@ enum class Seams { sew, keep, by_number };
 // than two faces.
 StitchedSurface stitch(const Surface& surface, const std::string& place, Seams seams = Seams::sew);
 
+// Leaves out those whose triangles are all degenerate. A stitched sheet keeps at least one.
+std::vector<SheetPiece> pieces_with_area(const Sheet& whole);
+
 }  // namespace pliant
