@@ -142,6 +142,15 @@ def test_a_barrier_keeps_arap_from_flipping(pliant):
     assert_one_to_one(*sphere(pliant, rod, "--energy", "arap", "--barrier")[1:])
 
 
+def test_a_map_that_winds_several_times_is_warned_of(pliant):
+    rod = lathe([0, 1, 1, 0], [0, 0, 40, 40], 12)
+    path = write_obj(pliant.folder / "rod.obj", *rod)
+    done = pliant.call("sphere", path, "-o", "map.obj", "--energy=area")
+    assert spherical_areas(*read_obj(pliant.folder / "map.obj")).sum() > 7 * np.pi
+    assert "more than once" in done.stderr
+    assert_one_to_one(*sphere(pliant, rod, "--energy=area", "--barrier")[1:])
+
+
 def test_the_conformal_cube_is_that_of_schwarz_and_christoffel(pliant):
     rest, _ = read_obj(SHAPES / "cube.obj")
     _, points, _ = sphere(pliant, SHAPES / "cube.obj", "--energy", "conformal")
@@ -232,6 +241,15 @@ def test_each_piece_gets_the_whole_sphere_even_if_they_share_a_vertex(pliant):
     assert (report["pieces"], len(points)) == (2, 2 * len(rest) + 1)
     for piece in np.split(triangles, 2):
         assert_one_to_one(points, piece)
+
+
+def test_a_piece_of_no_area_goes_to_the_north_pole(pliant):
+    rest, faces = ball(1)
+    speck = np.array([[0, 2, 1], [0, 1, 3], [1, 2, 3], [0, 3, 2]]) + len(rest)
+    surface = np.vstack([rest, [[x, 0, 0] for x in range(3, 7)]]), np.vstack([faces, speck])
+    report, points, _ = sphere(pliant, surface, ranks=2)
+    assert report["pieces"] == 1 and (points[len(rest) :] == [0, 0, 1]).all()
+    assert_one_to_one(points, faces)
 
 
 def test_bad_surfaces_are_refused_with_their_fault(pliant):
