@@ -9,13 +9,14 @@ namespace pliant {
 // itself. The copy follows it between solves, so the spring ends up slack.
 class Tether : public Term {
  public:
-  // `stiffness` is per mass. The body has arrived once it moves less than `still`.
-  Tether(Space& space, double stiffness, double still)
-      : comm_(space.block().comm()), spring_(space), stiffness_(stiffness), still_(still) {}
+  // `stiffness` is per mass, and `size` is the body's.
+  Tether(Space& space, double stiffness, double size)
+      : comm_(space.block().comm()), spring_(space), stiffness_(stiffness), size_(size) {}
 
   void tie_to(ConstVectorView x) {
-    anchor_ = x;
-    spring_.aim(x, stiffness_);
+    share_ = 1;
+    last_move_ = size_;
+    follow(x);
   }
 
   double evaluate(ConstVectorView x, VectorView gradient) const override {
@@ -23,15 +24,26 @@ class Tether : public Term {
   }
   void add_hessian(ConstVectorView x, Hessian kind) const override { spring_.add_hessian(x, kind); }
   bool refresh(ConstVectorView x) override {
-    if (!comm_.any(((x - anchor_).array().abs() > still_).any())) return false;
-    tie_to(x);
+    const double move = comm_.max(x.size() > 0 ? (x - anchor_).lpNorm<Eigen::Infinity>() : 0);
+    if (move <= 1e-7 * size_) return false;
+    // A stiff, light body would creep to its support for hundreds of solves.
+    if (move > 0.9 * last_move_ && move < 1e-2 * size_) share_ = std::max(share_ / 2, 1e-2);
+    last_move_ = move;
+    follow(x);
     return true;
   }
 
  private:
+  void follow(ConstVectorView x) {
+    anchor_ = x;
+    spring_.aim(x, share_ * stiffness_);
+  }
+
   Comm comm_;
   Inertia spring_;
-  double stiffness_, still_;
+  double stiffness_, size_;
+  double share_ = 1;  // of the stiffness
+  double last_move_ = 0;
   Vector anchor_;
 };
 

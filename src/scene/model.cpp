@@ -95,7 +95,7 @@ void Model::add_unloaded_to(Problem& problem, std::vector<std::unique_ptr<Term>>
 }
 
 void Model::add_tether_to(Problem& problem) {
-  problem.add(tether_.emplace(*space_, 1e-6 * stiffness_per_mass(), 1e-7 * body_.size()));
+  problem.add(tether_.emplace(*space_, 1e-6 * stiffness_per_mass(), body_.size()));
 }
 
 void Model::begin_step(ConstVectorView x) {

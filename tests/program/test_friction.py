@@ -138,7 +138,7 @@ def test_a_finger_that_is_pushed_from_afar_arrives_and_grips(pliant, gap):
     assert 0.1 * -down < along < 0.9001 * -down
 
 
-@pytest.mark.parametrize("young, gap, ranks", [(1e6, 0, 1), (2e11, 1e-3, 2)])
+@pytest.mark.parametrize("young, gap, ranks", [(1e6, 0, 1), (2e11, 1e-3, 2), (4e11, 2e-3, 1)])
 def test_contact_alone_holds_a_block_in_a_static_run(pliant, young, gap, ranks):
     cube = block("cube", (0, 0, gap), (0.01, 0.01, 0.01 + gap), dimension=2, young=young)
     contact = {"friction": 0.8, "distance": 1e-5}
