@@ -32,6 +32,23 @@ class DiagonalShift : public Term {
   TriangleSpace& space_;
 };
 
+// Comes last, and factors the finished Hessian while the map still moves far. The last factor would
+// then be of no use, and finding that out costs as much as a new one.
+class FreshFactor : public Term {
+ public:
+  FreshFactor(Block& block, const bool& is_far) : block_(block), is_far_(is_far) {}
+
+  double evaluate(ConstVectorView /*x*/, VectorView /*gradient*/) const override { return 0; }
+  void add_hessian(ConstVectorView /*x*/, Hessian /*kind*/) const override {
+    if (is_far_)
+      static_cast<void>(block_.prepare(Block::Renewal::all));  // the solve reports a failure
+  }
+
+ private:
+  Block& block_;
+  const bool& is_far_;
+};
+
 double newton_decrement(Problem& problem, const Vector& x) {
   const Vector gradient = problem.evaluate(x).gradient;
   const auto d = problem.direction(x, gradient, Hessian::clamp, 0.01);
@@ -57,12 +74,16 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
   const Comm& comm = space.block().comm();
   BlendedDistortion distortion(space, stage.law, stage.is_near ? 0.01 : 1);
   DiagonalShift shift(space);
+  // So far from its minimum, a flat map's Hessian changes fast, and any blend would be indefinite.
+  bool is_far = stage.blends && !stage.is_near && space.image_dimension() == 2;
+  FreshFactor fresh(space.block(), is_far);
   Timings timings;
   Problem problem(comm, timings);
   problem.add(space.block(), std::sqrt(space.area()));
   problem.add(distortion);
   problem.add(shift);
   if (barrier != nullptr) problem.add(*barrier);
+  if (barrier == nullptr) problem.add(fresh);
 
   NewtonSettings newton{.hessian = Hessian::clamp,
                         .tolerance = 0,
@@ -84,7 +105,6 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
   bool is_settled = false;
   double last_promise = 1, next_check = 0;
   newton.watch = [&](Vector& now, const NewtonStep& step) {
-    if (stage.blends) distortion.learn_from(step);
     const double energy = step.value / space.area() + at_rest;
     const double seconds = comm.max(clock_.seconds());
     if (!stage.is_preliminary) run_.history.push_back({seconds, energy});
@@ -99,6 +119,8 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
       if (is_due) next_check = 1.25 * run_.iterations;
     }
     show_progress(energy, promise);
+    is_far &= promise > 3e-3;
+    if (stage.blends && !is_far) distortion.learn_from(step);
     // A blend's promises swing, so two in a row must be small.
     const bool is_confirmed = !stage.blends || step.length == 0 || last_promise <= stage.tolerance;
     // Gradient descent's secants need x measured from one place.
