@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "base/error.hpp"
+#include "case/toml_text.hpp"
 
 namespace pliant {
 namespace {
@@ -135,6 +136,7 @@ void validate_table(toml::table& table, const std::string& prefix, const std::st
 
 // Text needs no quotes on a command line.
 toml::table parse_setting_value(const std::string& text, const std::string& source) {
+  require_short_keys(text, source);
   try {
     return toml::parse("value = " + text, std::string_view(source));
   } catch (const toml::parse_error&) {
@@ -170,6 +172,7 @@ std::string suggestion(std::string_view word, const std::vector<std::string_view
 }
 
 toml::table parse_document(const std::string& text, const std::string& file) {
+  require_short_keys(text, file);
   try {
     return toml::parse(text, std::string_view(file));
   } catch (const toml::parse_error& error) {
@@ -179,6 +182,10 @@ toml::table parse_document(const std::string& text, const std::string& file) {
   }
 }
 
+toml::table read_document(const std::filesystem::path& path) {
+  return parse_document(read_toml_text(path), path);
+}
+
 void apply_setting(toml::table& document, const std::string& setting) {
   const std::string source = std::string(kSettingPrefix) + setting;
   const size_t equals = setting.find('=');
@@ -186,6 +193,8 @@ void apply_setting(toml::table& document, const std::string& setting) {
     throw InputError(source, "a setting is KEY=VALUE",
                      "for example --set body.0.material.0.young=1e6");
   }
+  if (std::count(setting.begin(), setting.begin() + equals, '.') > kMostKeyParts)
+    throw InputError(source, "the key has too many parts", "shorten it");
   toml::table parsed = parse_setting_value(setting.substr(equals + 1), source);
   toml::node& value = *parsed.get("value");
   std::istringstream path(setting.substr(0, equals));

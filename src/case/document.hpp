@@ -2,6 +2,7 @@
 
 #include <toml++/toml.h>
 
+#include <filesystem>
 #include <string>
 
 #include "case/keys.hpp"
@@ -10,6 +11,7 @@
 namespace pliant {
 
 toml::table parse_document(const std::string& text, const std::string& file);
+toml::table read_document(const std::filesystem::path& path);
 
 // KEY=VALUE, with a dotted key. A table of a list is picked by its number or its name.
 void apply_setting(toml::table& document, const std::string& setting);

@@ -146,12 +146,12 @@ std::string FitCase::place(std::string_view key) const {
 
 FitCase read_fit_case(const std::filesystem::path& path, const std::vector<std::string>& settings) {
   const std::string file = path.empty() ? "the command line" : path.string();
-  if (!path.empty() && (extension_of(path) == ".csv" || size_of(path) > 1 << 20)) {
+  if (extension_of(path) == ".csv") {
     throw InputError(path, "this is no fit file",
                      "give a test's table with --uniaxial, --biaxial or --shear, and name a poke's "
                      "in a TOML file");
   }
-  toml::table document = path.empty() ? toml::table() : parse_document(read_file(path), file);
+  toml::table document = path.empty() ? toml::table() : read_document(path);
   for (const std::string& setting : settings) apply_setting(document, setting);
   const Constants none;
   const Section root(document, file, none);

@@ -5,19 +5,13 @@
 #include "base/error.hpp"
 #include "case/body_section.hpp"
 #include "case/material_file.hpp"
-#include "io/files.hpp"
 #include "material/registered_law.hpp"
 
 namespace pliant {
 namespace {
 
 toml::table read_material_file(const std::filesystem::path& path) {
-  constexpr size_t kMaxMaterialBytes = 1 << 20;
-  if (size_of(path) > kMaxMaterialBytes) {
-    throw InputError(path, "this is too large for a material file",
-                     "a material is TOML text of at most 1 MiB");
-  }
-  toml::table keys = parse_document(read_file(path), path);
+  toml::table keys = read_document(path);
   if (keys.contains("format") && keys["format"].value_or(0) != kMaterialFormat) {
     throw InputError(place_of(*keys.get("format"), path),
                      "the material is of a format that this version does not know",

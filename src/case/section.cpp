@@ -41,6 +41,11 @@ std::vector<Section> Section::sections(std::string_view key) const {
 void Section::read_parameters(Constants& known) const {
   if (!has("parameters")) return;
   const Section named = section("parameters");
+  constexpr size_t kMostParameters = 1'000;
+  if (named.table_->size() > kMostParameters) {
+    refuse("parameters", fmt::format("there are over {} parameters", kMostParameters),
+           "write some of them as plain numbers");
+  }
   // In the order of the file, so that one may use those above it.
   std::vector<toml::key> names;
   for (const auto& entry : *named.table_) names.push_back(entry.first);

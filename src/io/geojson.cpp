@@ -16,12 +16,29 @@ constexpr size_t kLargestGeoJson = 200'000'000;  // bytes, which take ten times 
 constexpr int kDeepestCollection = 16;
 constexpr const char* kConvert = "convert it, as with `ogr2ogr -t_srs EPSG:4326 out.geojson FILE`";
 
+// Each level would take a hundred bytes of memory, for one of text.
+void require_shallow_json(std::string_view text, const std::filesystem::path& path) {
+  constexpr int kDeepestJson = 100;
+  int depth = 0;
+  bool is_quoted = false;
+  for (size_t k = 0; k < text.size() && depth <= kDeepestJson; ++k) {
+    const char c = text[k];
+    if (c == '\\') ++k;
+    is_quoted ^= c == '"';
+    if (!is_quoted) depth += (c == '[' || c == '{') - (c == ']' || c == '}');
+  }
+  if (depth <= kDeepestJson) return;
+  throw InputError(path, fmt::format("its lists nest over {} levels deep", kDeepestJson),
+                   "check that its brackets are closed");
+}
+
 JsonValue parse_geojson(const std::filesystem::path& path) {
   if (size_of(path) > kLargestGeoJson)
     throw InputError(path, "it is larger than 200 MB", "simplify it, or take a coarser edition");
   const std::string text = read_file(path);
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     throw InputError(path, "it is UTF-16 text", "save it as UTF-8");
+  require_shallow_json(text, path);
   try {
     return JsonValue::parse(text, nullptr, true, true);
   } catch (const JsonValue::exception& error) {

@@ -1,9 +1,13 @@
 #include "io/ply.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace pliant {
 namespace {
+
+constexpr size_t kMostPlyElements = 100;
 
 NumberType ply_type(const Scanner& in, std::string_view word) {
   using enum NumberType;
@@ -80,6 +84,11 @@ PlyHeader read_ply_header(Scanner& in) {
       in.fail_expecting("a line of the header", in.word());
     }
     in.rest_of_line();
+    if (header.elements.size() > kMostPlyElements || in.offset() > kLongestPlyHeader) {
+      in.fail("the header is too long",
+              fmt::format("it may have {} elements and {} kB; export the file again",
+                          kMostPlyElements, kLongestPlyHeader / 1'000));
+    }
   }
   in.rest_of_line();
   if (header.byte_order) in.start_binary(*header.byte_order);

@@ -14,6 +14,8 @@
 // What PLY files of splats and of surfaces have in common.
 namespace pliant {
 
+inline constexpr size_t kLongestPlyHeader = 1'000'000;  // bytes
+
 struct PlyProperty {
   std::string name;
   NumberType type;

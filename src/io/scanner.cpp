@@ -1,6 +1,5 @@
 #include "io/scanner.hpp"
 
-#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <charconv>
@@ -9,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "io/files.hpp"
+#include "io/number_text.hpp"
 
 namespace pliant {
 namespace {
@@ -22,12 +22,6 @@ char lowered(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
 
 std::string_view without_plus(std::string_view number) {
   return number.starts_with('+') && !number.starts_with("+-") ? number.substr(1) : number;
-}
-
-bool parse_real(std::string_view text, double& value) {
-  const char* end = text.data() + text.size();
-  const auto result = fast_float::from_chars(text.data(), end, value);
-  return result.ec == std::errc() && result.ptr == end;
 }
 
 struct NumberFacts {
@@ -151,12 +145,13 @@ void Scanner::expect_end() {
 }
 
 double Scanner::real(std::string_view text) const {
-  double value = 0;
-  if (parse_real(without_plus(text), value)) return value;
-  std::string fortran(without_plus(text));
-  std::ranges::replace_if(
-      fortran, [](char c) { return lowered(c) == 'd'; }, 'e');
-  if (parse_real(fortran, value)) return value;
+  if (const auto value = parse_real(text)) return *value;
+  if (const auto value = parse_decimal_comma(text)) {
+    has_decimal_commas_ = has_decimal_commas_ || proves_decimal_commas(bytes_);
+    if (has_decimal_commas_) return *value;
+    fail(excerpt(text) + " may have three decimals, or a comma between thousands",
+         "write decimals with a point, and do not group thousands");
+  }
   if (text.find(',') != text.npos) {
     fail(excerpt(text) + " is not a number", "write decimals with a point, and blanks in between");
   }
@@ -173,10 +168,9 @@ std::int64_t Scanner::integer(std::string_view text) const {
     return value;
   }
   // Scripts often save their indices as reals.
-  double whole = 0;
-  if (parse_real(digits, whole) && std::abs(whole) < kLargest && whole == std::trunc(whole)) {
+  const double whole = parse_real(text).value_or(NAN);
+  if (std::abs(whole) < kLargest && whole == std::trunc(whole))
     return static_cast<std::int64_t>(whole);
-  }
   fail_expecting("a whole number", text);
 }
 

@@ -74,6 +74,9 @@ class Scanner {
   // A number of items to come, refused if the rest of the file is too short to hold them.
   Index count(std::int64_t items, size_t least_bytes_each = 1) const;
 
+  // For a part of a file that has been read whole: the part alone may leave its commas in doubt.
+  void trust_decimal_commas() { has_decimal_commas_ = true; }
+
   void start_binary(std::endian order);
   bool is_binary() const { return is_binary_; }
   std::string_view take(size_t size);
@@ -103,6 +106,7 @@ class Scanner {
   size_t at_ = 0;
   size_t last_ = 0;
   bool is_binary_ = false;
+  mutable bool has_decimal_commas_ = false;  // found out at the first number that has a comma
   std::endian order_ = std::endian::little;
 };
 

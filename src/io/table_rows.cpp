@@ -79,12 +79,16 @@ double TableRows::number(int column, std::string_view name) {
 
 std::vector<LineAbove> TableRows::lines_above() const {
   const std::string_view above = text_.substr(0, in_.last_offset());
+  constexpr size_t kMostLinesAbove = 10'000;
   std::vector<LineAbove> lines;
   for (size_t start = start_, end = 0; start < above.size(); start = end + 1) {
     end = std::min(above.find_first_of("\r\n", start), above.size());
     const std::string_view whole = above.substr(start, end - start);
     std::string_view text = trimmed(whole);
     if (text.empty()) continue;
+    if (lines.size() == kMostLinesAbove) {
+      in_.fail(fmt::format("over {} lines stand above the table", kMostLinesAbove), "remove them");
+    }
     const bool is_comment = table_comment_start(text) == 0;
     if (is_comment) text.remove_prefix(text.find_first_of("#%/") + 1);
     lines.push_back({whole, text.substr(0, table_comment_start(text)), is_comment, start});

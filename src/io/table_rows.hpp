@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/splats/text_row.hpp"
+#include "io/text_row.hpp"
 
 namespace pliant {
 

@@ -9,7 +9,6 @@
 #include "base/error.hpp"
 #include "case/document.hpp"
 #include "case/sweep/value_text.hpp"
-#include "io/files.hpp"
 
 namespace pliant {
 namespace {
@@ -60,11 +59,7 @@ class Planner {
 
  private:
   const toml::table& case_document(const std::filesystem::path& file) {
-    if (!documents_.contains(file)) {
-      if (size_of(file) > 1 << 20)
-        throw InputError(file, "this is too large for a case file", "name a TOML file in `case`");
-      documents_.emplace(file, parse_document(read_file(file), file));
-    }
+    if (!documents_.contains(file)) documents_.emplace(file, read_document(file));
     return documents_.at(file);
   }
 

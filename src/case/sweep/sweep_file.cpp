@@ -8,7 +8,6 @@
 #include "case/section.hpp"
 #include "case/sweep/swept_key.hpp"
 #include "case/sweep/value_text.hpp"
-#include "io/files.hpp"
 
 namespace pliant {
 namespace {
@@ -220,9 +219,7 @@ void require_few_runs(const Sweep& sweep) {
 
 Sweep read_sweep(const std::filesystem::path& path) {
   const std::string file = path;
-  if (size_of(path) > 1 << 20)
-    throw InputError(path, "this is too large for a sweep file", "it is TOML of at most 1 MiB");
-  toml::table document = parse_document(read_file(path), file);
+  toml::table document = read_document(path);
   const Constants none;
   const Section root(document, file, none);
   if (document["format"].value_or(kSweepFormat) != kSweepFormat) {

@@ -6,7 +6,7 @@
 #include <cctype>
 #include <utility>
 
-#include "io/splats/text_row.hpp"
+#include "io/text_row.hpp"
 
 namespace pliant {
 namespace {

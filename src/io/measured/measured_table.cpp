@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <tuple>
 
 #include "base/error.hpp"
@@ -109,9 +110,12 @@ class MeasuredReader {
   void find_header() {
     constexpr int kMostNotes = 200;
     std::optional<size_t> first_numbers;
+    size_t searched = 0;  // lines, from the top
     for (int notes = 0; notes < kMostNotes && rows_.next();) {
       if (!holds_numbers()) continue;
-      if (take_header(rows_.lines_above())) return;
+      const std::vector<LineAbove> lines = rows_.lines_above();
+      if (take_header(std::span(lines).subspan(searched))) return;
+      searched = lines.size();
       first_numbers = first_numbers.value_or(rows_.in().last_offset());
       ++notes;
     }
@@ -135,7 +139,7 @@ class MeasuredReader {
     return false;
   }
 
-  bool take_header(const std::vector<LineAbove>& lines) {
+  bool take_header(std::span<const LineAbove> lines) {
     for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
       for (const char separator : {rows_.row().separator(), ';', '\t', ',', ' '}) {
         cells_ = header_cells(line->is_comment ? line->text : line->whole, separator);

@@ -1,5 +1,7 @@
 #include "io/mesh/abaqus_deck.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace pliant {
@@ -101,7 +103,10 @@ bool AbaqusDeck::next_data_line() {
 }
 
 void AbaqusDeck::include(const AbaqusKeyword& keyword) {
-  constexpr size_t kDeepest = 16;
+  constexpr size_t kDeepest = 16, kMostIncludes = 10'000;
+  if (included_.size() == kMostIncludes) {
+    scanner().fail(fmt::format("over {} files are included", kMostIncludes), "join them into one");
+  }
   if (files_.size() == kDeepest) scanner().fail("the files include each other", "break the circle");
   std::string name = keyword["INPUT"];
   std::ranges::replace(name, '\\', '/');

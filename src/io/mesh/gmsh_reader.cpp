@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "io/limits.hpp"
 #include "io/mesh/gmsh_elements.hpp"
 #include "io/mesh/mesh_formats.hpp"
 #include "io/scanner.hpp"
@@ -32,6 +33,7 @@ class GmshReader {
   }
 
  private:
+  enum class Version { two, four_zero, four_one };
   using Entity = std::pair<std::int64_t, std::int64_t>;  // dimension and tag
   struct Block {
     Entity entity;
@@ -44,6 +46,8 @@ class GmshReader {
     return in_.is_binary() && has_wide_sizes_ ? in_.binary<std::int64_t>() : read_int();
   }
   double read_double() { return in_.is_binary() ? in_.binary<double>() : in_.real(); }
+
+  std::int64_t read_tag() { return version_ == Version::four_one ? read_size() : read_int(); }
 
   Index read_count() { return in_.count(read_size()); }
   Index read_text_count() {
@@ -66,19 +70,24 @@ class GmshReader {
   }
 
   void read_format() {
+    if (in_.has_word() && in_.unread().starts_with('(')) {
+      in_.fail("this is a mesh of ANSYS Fluent, not of Gmsh",
+               "meshio writes that by default; give it file_format=\"gmsh\", or save a .vtu");
+    }
     if (!in_.accept("$MeshFormat")) {
       in_.fail("this is not a Gmsh mesh: it does not start with $MeshFormat",
                "open it in Gmsh and export it as version 4.1 or 2.2");
     }
     const double version = in_.real();
-    is_version_2_ = version >= 2 && version < 3;
-    if (!is_version_2_ && version != 4.1) {
+    const bool is_version_2 = version >= 2 && version < 3;
+    if (!is_version_2 && version != 4 && version != 4.1) {
       in_.fail(fmt::format("version {} of Gmsh's format is not supported", version),
                "convert it: gmsh FILE -save -format msh41");
     }
-    draft_.repeats_cells = is_version_2_;
+    version_ = is_version_2 ? Version::two : version == 4 ? Version::four_zero : Version::four_one;
+    draft_.repeats_cells = is_version_2;
     const bool is_binary = in_.integer() != 0;
-    has_wide_sizes_ = in_.integer() == 8 && !is_version_2_;
+    has_wide_sizes_ = in_.integer() == 8 && !is_version_2;
     in_.rest_of_line();
     if (is_binary) {
       const std::string_view one = in_.take(4);
@@ -96,11 +105,11 @@ class GmshReader {
     } else if (is("PartitionedEntities")) {
       read_entities(true);
     } else if (is("Nodes")) {
-      is_version_2_ ? read_node_list(false) : read_node_blocks();
+      version_ == Version::two ? read_node_list(false) : read_node_blocks();
     } else if (is("ParametricNodes")) {
       read_node_list(true);
     } else if (is("Elements")) {
-      is_version_2_ ? read_element_list() : read_element_blocks();
+      version_ == Version::two ? read_element_list() : read_element_blocks();
     } else {
       return false;
     }
@@ -143,7 +152,7 @@ class GmshReader {
       read_int();               // the parent's tag
       read_ints(read_count());  // its partitions
     }
-    skip_doubles(dimension == 0 ? 3 : 6);  // a point or a box
+    skip_doubles(dimension == 0 && version_ == Version::four_one ? 3 : 6);  // a point or a box
     auto groups = read_ints(read_count());
     if (dimension > 0) read_ints(read_count());  // its boundary
     // A cut between partitions inherits groups that it is no part of.
@@ -163,18 +172,25 @@ class GmshReader {
 
   Index read_block_count() {
     const Index blocks = read_count();
-    for (int k = 0; k < 3; ++k) read_size();  // the total, and the range of the tags
+    // The total, and since 4.1 the range of the tags.
+    for (int k = 0; k < (version_ == Version::four_one ? 3 : 1); ++k) read_size();
     return blocks;
+  }
+
+  Entity read_block_entity() {
+    const std::int64_t first = read_int(), second = read_int();
+    return version_ == Version::four_one ? Entity{first, second} : Entity{second, first};
   }
 
   void read_node_blocks() {
     for (Index left = read_block_count(); left > 0; --left) {
-      const std::int64_t dimension = read_int();
-      read_int();  // the entity
+      const std::int64_t dimension = read_block_entity().first;
       const bool parametric = read_int() != 0;
+      const bool tags_come_first = version_ == Version::four_one;
       std::vector<std::int64_t> tags(read_count());
-      for (std::int64_t& tag : tags) tag = read_size();
-      for (const std::int64_t tag : tags) {
+      if (tags_come_first) std::ranges::generate(tags, [&] { return read_tag(); });
+      for (std::int64_t& tag : tags) {
+        if (!tags_come_first) tag = read_tag();
         draft_.add_node(in_, tag, read_point());
         if (parametric) skip_doubles(dimension);
       }
@@ -191,7 +207,7 @@ class GmshReader {
 
   Index read_element(ElementShape shape, std::int64_t tag) {
     std::array<std::int64_t, kMostElementNodes> nodes{};
-    for (int k = 0; k < facts_of(shape).nodes; ++k) nodes[k] = read_size();
+    for (int k = 0; k < facts_of(shape).nodes; ++k) nodes[k] = read_tag();
     exchange_gmsh_order<std::int64_t>(shape, nodes);
     return draft_.add_element(shape, tag, nodes);
   }
@@ -221,15 +237,19 @@ class GmshReader {
 
   void read_element_blocks() {
     for (Index left = read_block_count(); left > 0; --left) {
-      const Entity entity{read_int(), read_int()};
+      const Entity entity = read_block_entity();
       const ElementShape shape = read_shape();
       const Index size = read_count();
       blocks_.push_back({entity, static_cast<Index>(draft_.elements.size()), size});
-      for (Index k = 0; k < size; ++k) read_element(shape, read_size());
+      for (Index k = 0; k < size; ++k) read_element(shape, read_tag());
     }
   }
 
   void label_blocks() {
+    double members = 0;
+    for (const Block& block : blocks_)
+      members += groups_of_[block.entity].size() * (block.size + 1.0);
+    require_few_members(in_.path(), members, draft_.size());
     for (const auto& [entity, first_element, size] : blocks_) {
       for (const std::int64_t group : groups_of_[entity]) {
         // The sign only says which way the entity faces.
@@ -240,7 +260,7 @@ class GmshReader {
 
   Scanner in_;
   MeshDraft draft_;
-  bool is_version_2_ = false;
+  Version version_ = Version::four_one;
   bool has_wide_sizes_ = false;
   std::map<Entity, std::vector<std::int64_t>> groups_of_;
   std::vector<Block> blocks_;

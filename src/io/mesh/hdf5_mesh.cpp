@@ -11,6 +11,7 @@
 #include "base/sort_unique.hpp"
 #include "base/version.hpp"
 #include "io/files.hpp"
+#include "io/limits.hpp"
 #include "io/mesh/edge_nodes.hpp"
 #include "io/mesh/mesh_builder.hpp"
 #include "io/result/hdf5.hpp"
@@ -105,6 +106,7 @@ class MeshTables {
     }
     if (rows > std::numeric_limits<Index>::max())
       throw InputError(path_, table + " has over 2 billion rows", "use a coarser mesh");
+    require_unpackable(path_, static_cast<double>(rows) * width * sizeof(Index));
     return {static_cast<Index>(rows), width};
   }
 

@@ -57,7 +57,8 @@ class MeshBuilder {
     }
     merge_repeats();
     make_groups();
-    if (notices && split_count_ > 0) notices->push_back(split_notice());
+    if (split_count_ > 0) draft_.notices.push_back(split_notice());
+    if (notices) std::ranges::move(draft_.notices, std::back_inserter(*notices));
     return std::move(mesh_);
   }
 
@@ -87,17 +88,8 @@ class MeshBuilder {
   void find_nodes() {
     nodes_.reserve(draft_.element_nodes.size());
     for (Index e = 0; e < element_count(); ++e) {
-      const std::int64_t number = draft_.elements[e].number;
-      for (const std::int64_t node : draft_.node_numbers_of(e)) {
-        const auto position = draft_.node_numbering.find(node);
-        if (!position) {
-          throw InputError(
-              path_, fmt::format("element {} uses node {}, which does not exist", number, node),
-              fmt::format("the file has {} nodes; check their numbers, or export it again",
-                          mesh_.nodes.size()));
-        }
-        nodes_.push_back(*position);
-      }
+      for (const std::int64_t node : draft_.node_numbers_of(e))
+        nodes_.push_back(draft_.position_of(node, e, path_));
     }
   }
 
@@ -228,23 +220,25 @@ class MeshBuilder {
     for (const auto& [name, set] : draft_.named_sets) mesh_.groups.push_back(make_group(name, set));
 
     const EdgeNodes edge_nodes(mesh_);
+    std::vector<bool> seen(mesh_.nodes.size());
     for (Group& group : mesh_.groups) {
       for (size_t f = 0; f < group.facets.size(); f += mesh_.dimension) {
         const auto nodes = edge_nodes.nodes_of_facet({&group.facets[f], size_t(mesh_.dimension)});
         group.nodes.insert(group.nodes.end(), nodes.begin(), nodes.end());
       }
-      keep_each_once(group.nodes);
+      keep_each_once(group.nodes, seen);
     }
   }
 
-  // Faster than sorting, as a node comes once for each of its twenty or so cells.
-  void keep_each_once(std::vector<Index>& nodes) const {
-    std::vector<bool> seen(mesh_.nodes.size());
+  // Faster than sorting, as a node comes once for each of its twenty or so cells. Leaves `seen`
+  // all false, as it finds it.
+  static void keep_each_once(std::vector<Index>& nodes, std::vector<bool>& seen) {
     std::vector<Index> distinct;
     for (const Index node : nodes) {
       if (!seen[node]) distinct.push_back(node);
       seen[node] = true;
     }
+    for (const Index node : distinct) seen[node] = false;
     std::ranges::sort(distinct);
     nodes = std::move(distinct);
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/error.hpp"
 #include "io/scanner.hpp"
 
 namespace pliant {
@@ -36,6 +37,16 @@ int MeshDraft::dimension() const {
 std::span<const std::int64_t> MeshDraft::node_numbers_of(Index element) const {
   const Element& stated = elements[element];
   return std::span(element_nodes).subspan(stated.first_node, facts_of(stated.shape).nodes);
+}
+
+Index MeshDraft::position_of(std::int64_t node, Index element,
+                             const std::filesystem::path& path) const {
+  if (const auto position = node_numbering.find(node)) return *position;
+  throw InputError(
+      path,
+      fmt::format("element {} uses node {}, which does not exist", elements[element].number, node),
+      fmt::format("the file has {} nodes; check their numbers, or export it again",
+                  node_numbering.size()));
 }
 
 void MeshDraft::label_node(Index node, std::int64_t set) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <span>
 #include <string>
@@ -41,6 +42,7 @@ struct MeshDraft {
   std::map<std::string, Set> named_sets;
   std::map<SetNumber, Set> numbered_sets;
   std::map<SetNumber, std::string> set_names;
+  std::vector<std::string> notices;
   bool repeats_cells = false;  // by design, once for each set
 
   // Both return the position of what they add. A bad node is refused at the scanner's place.
@@ -48,8 +50,11 @@ struct MeshDraft {
   Index add_element(ElementShape shape, std::int64_t number,
                     std::span<const std::int64_t> node_numbers);
 
+  size_t size() const { return nodes.size() + elements.size(); }
   int dimension() const;  // the highest among the elements
   std::span<const std::int64_t> node_numbers_of(Index element) const;
+  // Of a node that the element uses. One that does not exist is an InputError at `path`.
+  Index position_of(std::int64_t node, Index element, const std::filesystem::path& path) const;
 
   // Zero stands for no set.
   void label_node(Index node, std::int64_t set);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "io/limits.hpp"
 #include "io/scanner.hpp"
 
 namespace pliant {
@@ -165,7 +166,7 @@ class VtuCheck {
     }
   }
 
-  double bytes_held_by(const XmlTag& array) const {
+  double bytes_held_by(const XmlTag& array) {
     std::string_view data = trimmed(bytes_.substr(array.end()));
     bool is_base64 = true;
     if (array["format"] == "ascii") return data.size();
@@ -188,6 +189,7 @@ class VtuCheck {
     for (size_t k = 0; k < blocks; ++k) packed += words.next();
     const double plain = blocks * block_size - (last_size > 0 ? block_size - last_size : 0);
     require(packed <= data.size() && plain <= kBestCompression * packed, array);
+    require_unpackable(in_.path(), unpacked_ += plain);
     return plain;
   }
 
@@ -196,6 +198,7 @@ class VtuCheck {
   std::vector<XmlTag> tags_;
   XmlTag file_{}, piece_{};
   double tuples_ = 0;  // in each array of the current section
+  double unpacked_ = 0;
 };
 
 }  // namespace

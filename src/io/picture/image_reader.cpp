@@ -29,6 +29,9 @@ Image white_image(const std::filesystem::path& path, std::uint32_t width, std::u
   if (std::uint64_t{width} * height > kMostPixels)
     throw InputError(path, fmt::format("a picture of {} by {} pixels is too large", width, height),
                      "scale it down to 16384 by 16384, or less");
+  constexpr std::uint64_t kMostPixelsInByte = 10'000;  // neither format packs better
+  if (std::uint64_t{width} * height > kMostPixelsInByte * size_of(path))
+    refuse_picture(path, "it is cut off");
   return {static_cast<int>(width), static_cast<int>(height),
           std::vector<std::uint8_t>(size_t{3} * width * height, 255)};
 }

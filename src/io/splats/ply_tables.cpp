@@ -15,7 +15,7 @@ constexpr std::int64_t kPlyBlockRows = 256, kSampledPlyBlocks = 64;
 }  // namespace
 
 PlyTables::PlyTables(const std::filesystem::path& path) : path_(path) {
-  Scanner in(path, 0, kLongestPlyHeader);
+  Scanner in(path, 0, 2 * kLongestPlyHeader);
   header_ = read_ply_header(in);
   const bool has_lists = std::ranges::any_of(
       header_.elements, [](const PlyElement& e) { return e.count != 0 && e.has_lists(); });
@@ -70,6 +70,7 @@ void PlyTables::read(const PlyElement& element, Index first, Index count,
   PlyEntry entry;
   for (std::int64_t block = first / kPlyBlockRows; block * kPlyBlockRows < end; ++block) {
     Scanner in(path_, blocks[block], blocks[block + 1] - blocks[block]);
+    in.trust_decimal_commas();
     if (header_.byte_order) in.start_binary(*header_.byte_order);
     const std::int64_t block_end = std::min(end, (block + 1) * kPlyBlockRows);
     for (std::int64_t row = block * kPlyBlockRows; row < block_end; ++row) {

@@ -10,8 +10,6 @@
 
 namespace pliant {
 
-inline constexpr size_t kLongestPlyHeader = 1 << 18;
-
 // A PLY file whose rows are fetched from disk a few at a time, from anywhere in an element.
 class PlyTables {
  public:

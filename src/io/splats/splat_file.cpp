@@ -73,7 +73,7 @@ void replace_broken_splats(SplatSlice& slice) {
 bool is_splat_file(const std::filesystem::path& path) {
   if (extension_of(path) != ".ply") return splat_readers().contains(extension_of(path));
   try {
-    Scanner in(path, 0, kLongestPlyHeader);
+    Scanner in(path, 0, 2 * kLongestPlyHeader);
     return ply_cloud_reader(read_ply_header(in)) != nullptr;
   } catch (const InputError&) {
     return false;  // whichever reader is tried next reports the fault

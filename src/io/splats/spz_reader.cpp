@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "base/error.hpp"
+#include "io/limits.hpp"
 #include "io/splats/decompressor.hpp"
 #include "io/splats/splat_formats.hpp"
 
@@ -61,6 +62,8 @@ SpzContents parse_spz_header(const std::string& place, std::string_view header) 
                      fmt::format("the header announces {} splats of degree {}", count, degree),
                      "export at least one splat, of degree 0 to 4");
   }
+  constexpr double kBytesWithoutHarmonics = 20;
+  require_unpackable(place, count * (kBytesWithoutHarmonics + 3 * degree * (degree + 2)));
   return {.version = version,
           .count = static_cast<Index>(count),
           .degree = degree,
@@ -90,7 +93,9 @@ void read_spz_array(Decompressor& stream, const std::string& place, Index count,
 
 // Reaching the end also checks the stream's sum.
 void finish_spz_stream(Decompressor& stream, const std::string& place, bool may_go_on) {
-  if (stream.skip(std::string::npos) == 0 || may_go_on) return;
+  constexpr size_t kLongestExtensions = 1 << 26;
+  const size_t allowed = may_go_on ? kLongestExtensions : 0;
+  if (stream.skip(allowed + 1) <= allowed) return;
   throw InputError(place, "the data go on past the splats announced", kSpzCure);
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "io/splats/text_row.hpp"
+#include "io/text_row.hpp"
 
 // What the columns of an .xyz file mean: by their titles, or else by their values.
 namespace pliant {

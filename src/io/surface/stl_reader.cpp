@@ -40,9 +40,22 @@ bool is_binary_stl(std::string_view bytes) {
          !bytes.starts_with("\xFF\xFEs");
 }
 
-void read_binary_stl(Scanner& in, SurfaceDraft& draft) {
+// The format is little-endian, but some workstations wrote their own order.
+bool is_big_endian_stl(std::string_view bytes) {
+  if (bytes.size() <= kStlTitleBytes + 4) return false;
+  size_t big = 0, little = 0;
+  for (int k = 0; k < 4; ++k) {
+    const size_t byte = static_cast<unsigned char>(bytes[kStlTitleBytes + k]);
+    big = big << 8 | byte;
+    little |= byte << 8 * k;
+  }
+  return big != little && bytes.size() == kStlTitleBytes + 4 + big * kStlTriangleBytes &&
+         big < 1 << 24;
+}
+
+void read_binary_stl(Scanner& in, std::endian order, SurfaceDraft& draft) {
   CornerJoiner joiner(draft);
-  in.start_binary(std::endian::little);
+  in.start_binary(order);
   in.take(kStlTitleBytes);
   const Index count = in.count(in.binary<std::uint32_t>(), kStlTriangleBytes);
   for (Index k = 0; k < count; ++k) {
@@ -95,7 +108,9 @@ void read_text_stl(Scanner& in, SurfaceDraft& draft) {
 }  // namespace
 
 void read_stl(Scanner& in, SurfaceDraft& draft) {
-  is_binary_stl(in.unread()) ? read_binary_stl(in, draft) : read_text_stl(in, draft);
+  if (is_big_endian_stl(in.unread())) return read_binary_stl(in, std::endian::big, draft);
+  if (is_binary_stl(in.unread())) return read_binary_stl(in, std::endian::little, draft);
+  read_text_stl(in, draft);
 }
 
 }  // namespace pliant

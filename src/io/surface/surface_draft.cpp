@@ -7,42 +7,9 @@
 #include <limits>
 
 #include "base/error.hpp"
+#include "geometry/polygon.hpp"
 
 namespace pliant {
-
-// Cuts off ears, as a fan would cover the notches of a polygon that is not convex. A convex one
-// still becomes the fan about its first corner.
-void triangulate_polygon(std::vector<Index> loop, Surface& surface) {
-  const auto at = [&](size_t k) -> const Vec3& { return surface.vertices[loop[k % loop.size()]]; };
-  Vec3 normal = Vec3::Zero();
-  for (size_t k = 2; k < loop.size(); ++k) normal += (at(k - 1) - at(0)).cross(at(k) - at(0));
-  const auto turn = [&](const Vec3& a, const Vec3& b, const Vec3& c) {
-    return normal.dot((b - a).cross(c - a));
-  };
-  const auto is_ear = [&](size_t first) {
-    const Vec3 &a = at(first), &b = at(first + 1), &c = at(first + 2);
-    return turn(a, b, c) > 0 && std::ranges::none_of(loop, [&](Index vertex) {
-             const Vec3& p = surface.vertices[vertex];
-             return turn(c, a, p) >= 0 && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && p != a &&
-                    p != b && p != c;
-           });
-  };
-  for (size_t first = 0, misses = 0; loop.size() > 3 && misses < loop.size();) {
-    if (!is_ear(first)) {
-      first = (first + 1) % loop.size();
-      ++misses;
-      continue;
-    }
-    const size_t tip = (first + 1) % loop.size();
-    surface.triangles.push_back({loop[first], loop[tip], loop[(tip + 1) % loop.size()]});
-    loop.erase(loop.begin() + tip);
-    first = std::min(first, loop.size() - 1);
-    misses = 0;
-  }
-  // One triangle is left, unless the polygon crosses itself or has no area.
-  for (size_t k = 2; k < loop.size(); ++k)
-    surface.triangles.push_back({loop[0], loop[k - 1], loop[k]});
-}
 
 Index SurfaceDraft::add_vertex(const Vec3& position) {
   if (!position.allFinite()) {
@@ -76,7 +43,12 @@ Index SurfaceDraft::note_use(std::int64_t vertex) {
 
 void SurfaceDraft::add_polygon(std::span<const std::int64_t> corners,
                                std::span<const std::int64_t> texture_points) {
+  constexpr size_t kMostCorners = 100'000;
   if (corners.size() < 3) return add_polyline(corners);
+  if (corners.size() > kMostCorners) {
+    in_.fail(fmt::format("a polygon has {} corners, of at most {}", corners.size(), kMostCorners),
+             "export the surface as triangles");
+  }
   Faces& faces = surface_.faces;
   faces.sizes.push_back(std::ssize(corners));
   for (size_t k = 0; k < corners.size(); ++k) {

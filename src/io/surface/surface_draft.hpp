@@ -9,9 +9,6 @@
 
 namespace pliant {
 
-// Adds the triangles of a loop of its vertices to the surface.
-void triangulate_polygon(std::vector<Index> loop, Surface& surface);
-
 // Gathers a surface while `in` is read, and refuses what is wrong at the place where it stands.
 // Faces may come before their vertices.
 class SurfaceDraft {

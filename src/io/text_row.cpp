@@ -1,21 +1,10 @@
-#include "io/splats/text_row.hpp"
-
-#include <fast_float/fast_float.h>
+#include "io/text_row.hpp"
 
 #include <algorithm>
-#include <string>
+
+#include "io/number_text.hpp"
 
 namespace pliant {
-namespace {
-
-std::optional<double> whole_field_as_number(std::string_view text) {
-  double value = 0;
-  const auto result = fast_float::from_chars(text.data(), text.data() + text.size(), value);
-  if (result.ec != std::errc() || result.ptr != text.data() + text.size()) return std::nullopt;
-  return value;
-}
-
-}  // namespace
 
 void TextRow::split(std::string_view line) {
   const auto has = [&](char c) { return line.find(c) != line.npos; };
@@ -47,15 +36,8 @@ void TextRow::split(std::string_view line, char separator) {
 }
 
 std::optional<double> TextRow::number(int k) const {
-  std::string_view text = fields_[k];
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  if (const auto value = whole_field_as_number(text)) return value;
-  std::string respelled(text);
-  for (char& c : respelled) {
-    if (c == 'd' || c == 'D') c = 'e';
-    if (c == ',' && separator_ != ' ') c = '.';
-  }
-  return whole_field_as_number(respelled);
+  if (const auto value = parse_real(fields_[k])) return value;
+  return parse_decimal_comma(fields_[k]);
 }
 
 void DecimalMarks::check(const Scanner& in, std::string_view number) {

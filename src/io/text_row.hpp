@@ -20,7 +20,7 @@ class TextRow {
   int size() const { return static_cast<int>(fields_.size()); }  // without empty ones at the end
   std::string_view field(int k) const { return fields_[k]; }
 
-  // A comma is a decimal mark, unless only blanks part the fields: it may then be a separator too.
+  // With a decimal point or comma.
   std::optional<double> number(int k) const;
 
  private:
