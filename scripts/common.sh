@@ -10,7 +10,11 @@ BUILD_PACKAGES=(
   libfast-float-dev zlib1g-dev libzstd-dev libjpeg-dev libssl-dev
 )
 PACKING_PACKAGES=(dpkg-dev file)
-TEST_PACKAGES=("${PACKING_PACKAGES[@]}" libgtest-dev libgmock-dev procps strace python3-venv slurm-wlm munge)
+GMSH_PACKAGES=(libglu1-mesa libxcursor1 libxft2 libxinerama1)  # which its wheel loads
+TEST_PACKAGES=(
+  "${PACKING_PACKAGES[@]}" "${GMSH_PACKAGES[@]}" libgtest-dev libgmock-dev locales procps strace
+  python3-venv slurm-wlm munge
+)
 
 # Containers run as root, and laptops have fewer cores than the tests have ranks.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
