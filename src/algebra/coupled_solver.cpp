@@ -11,22 +11,18 @@ constexpr double kMostCoupledIterations = 2000;
 void CoupledSolver::multiply(Bridge& bridge, const Vector& v, Vector& product) const {
   product.setZero();
   bridge.add_rest_times(v, product);
-  for (const auto& [block, offset] : parts_) {
-    block->complete(product.segment(offset, block->size()));
-    block->add_hessian_times(v.segment(offset, block->size()),
-                             product.segment(offset, block->size()));
+  for (const Part& part : parts_) {
+    part.block->complete(part.of(product));
+    part.block->add_hessian_times(part.of(v), part.of(product));
   }
   product.array() *= is_free_.array();
 }
 
 void CoupledSolver::precondition(Bridge& bridge, Vector residual, Vector& result) const {
   bridge.before_blocks(residual);
-  for (const auto& [block, offset] : parts_)
-    block->collect(residual.segment(offset, block->size()));
-  for (const auto& [block, offset] : parts_)
-    block->precondition(residual.segment(offset, block->size()),
-                        result.segment(offset, block->size()));
-  for (const auto& [block, offset] : parts_) block->spread(result.segment(offset, block->size()));
+  for (const Part& part : parts_) part.block->collect(part.of(residual));
+  for (const Part& part : parts_) part.block->precondition(part.of(residual), part.of(result));
+  for (const Part& part : parts_) part.block->spread(part.of(result));
   bridge.after_blocks(result);
   result.array() *= is_free_.array();
 }
@@ -38,8 +34,8 @@ bool CoupledSolver::prepare(Block::Renewal renewal) {
 }
 
 // The residual is zero on ghosts, so a plain product with it counts each unknown once.
-CoupledSolver::Solved CoupledSolver::iterate(Bridge& bridge, const Vector& load, double tolerance,
-                                             double limit, Vector& step) {
+Solved CoupledSolver::iterate(Bridge& bridge, const Vector& load, double tolerance, double limit,
+                              Vector& step) {
   Vector residual = load;
   Vector direction = Vector::Zero(load.size());
   Vector work(load.size());
@@ -65,6 +61,32 @@ CoupledSolver::Solved CoupledSolver::iterate(Bridge& bridge, const Vector& load,
   }
 }
 
+// With what the blocks keep of their preconditioners. Slowly, too, if that is not worth a try.
+Solved CoupledSolver::iterate_as_before(Bridge& bridge, const Vector& load, double tolerance,
+                                        Vector& step) {
+  const bool has_lasting = std::ranges::any_of(parts_, &Block::keeps_preconditioner, &Part::block);
+  if (!has_lasting || !wear_.is_bearable(kRenewalCost)) return Solved::slowly;
+  if (!prepare(Block::Renewal::cheap)) return Solved::indefinite;
+  const double digits = -std::log10(tolerance);
+  const std::int64_t before = iterations_;
+  const Solved solved =
+      iterate(bridge, load, tolerance, wear_.most_iterations(digits, kRenewalCost), step);
+  wear_.add_solve(static_cast<double>(iterations_ - before), digits);
+  return solved;
+}
+
+Solved CoupledSolver::iterate_afresh(Bridge& bridge, const Vector& load, double tolerance,
+                                     Vector& step) {
+  wear_.wear_out();  // should they fail, the next Hessian gets new ones
+  if (!prepare(Block::Renewal::all)) return Solved::indefinite;
+  const std::int64_t before = iterations_;
+  const Solved solved = iterate(bridge, load, tolerance, kMostCoupledIterations, step);
+  if (solved == Solved::indefinite) return solved;
+  wear_.set_fresh_rate(static_cast<double>(iterations_ - before) / -std::log10(tolerance));
+  wear_.renew();
+  return solved;
+}
+
 bool CoupledSolver::solve(Bridge& bridge, const Vector& gradient, double tolerance, Vector& d) {
   is_free_.resize(d.size());
   for (const auto& [block, offset] : parts_) {
@@ -75,29 +97,13 @@ bool CoupledSolver::solve(Bridge& bridge, const Vector& gradient, double toleran
   if (comm().any(!d.isZero(0))) multiply(bridge, d, load);
   load = -load - gradient.cwiseProduct(is_free_);
 
-  const double digits = -std::log10(tolerance);
-  const bool has_lasting = std::ranges::any_of(
-      parts_, [](const Part& part) { return part.block->keeps_preconditioner(); });
   Vector step(d.size());
-  Solved solved = Solved::slowly;
-  std::int64_t before = iterations_;
-  if (has_lasting && wasted_ < kRenewalCost) {
-    if (!prepare(Block::Renewal::cheap)) return false;
-    solved = iterate(bridge, load, tolerance, fresh_rate_ * digits + kRenewalCost, step);
-    wasted_ += std::max(0.0, static_cast<double>(iterations_ - before) - fresh_rate_ * digits);
-  }
-  if (solved == Solved::slowly) {
-    wasted_ = kRenewalCost;  // should they fail, the next Hessian gets new ones
-    if (!prepare(Block::Renewal::all)) return false;
-    before = iterations_;
-    solved = iterate(bridge, load, tolerance, kMostCoupledIterations, step);
-    if (solved == Solved::indefinite) return false;
-    fresh_rate_ = static_cast<double>(iterations_ - before) / digits;
-    wasted_ = 0;
-  }
-  if (solved == Solved::slowly)  // an unfinished solve still points downhill
-    for (const Part& part : parts_) part.block->fall_back();
+  Solved solved = iterate_as_before(bridge, load, tolerance, step);
+  if (solved == Solved::slowly) solved = iterate_afresh(bridge, load, tolerance, step);
   if (solved == Solved::indefinite) return false;
+  if (solved == Solved::slowly) {  // an unfinished solve still points downhill
+    for (const Part& part : parts_) part.block->fall_back();
+  }
   d += step;
   return true;
 }

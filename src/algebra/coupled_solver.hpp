@@ -2,6 +2,7 @@
 
 #include "algebra/block.hpp"
 #include "algebra/bridge.hpp"
+#include "algebra/wear.hpp"
 
 namespace pliant {
 
@@ -16,10 +17,14 @@ class CoupledSolver {
   std::int64_t iterations() const { return iterations_; }
 
  private:
-  enum class Solved { yes, slowly, indefinite };
   struct Part {
     Block* block;
     Index offset;
+
+    template <class Numbers>
+    auto of(Numbers& all) const {
+      return all.segment(offset, block->size());
+    }
   };
 
   const Comm& comm() const { return parts_[0].block->comm(); }
@@ -27,11 +32,12 @@ class CoupledSolver {
   void multiply(Bridge& bridge, const Vector& v, Vector& product) const;
   void precondition(Bridge& bridge, Vector residual, Vector& result) const;
   Solved iterate(Bridge& bridge, const Vector& load, double tolerance, double limit, Vector& step);
+  Solved iterate_as_before(Bridge& bridge, const Vector& load, double tolerance, Vector& step);
+  Solved iterate_afresh(Bridge& bridge, const Vector& load, double tolerance, Vector& step);
 
   std::vector<Part> parts_;
-  Vector is_free_;         // 1 or 0
-  double fresh_rate_ = 0;  // iterations a digit when the preconditioners were new
-  double wasted_ = 0;      // iterations beyond that rate since then
+  Vector is_free_;  // 1 or 0
+  Wear wear_;
   std::int64_t iterations_ = 0;
 };
 

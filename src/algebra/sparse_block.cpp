@@ -110,7 +110,7 @@ PC SparseBlock::preconditioner() const {
 }
 
 bool SparseBlock::build_preconditioner() {
-  wasted_ = 0;
+  wear_.renew();
   if (renews_factor()) factored_at_ = positions_;
   const bool is_new = ksp_.get() == nullptr || !factors_;  // a factor keeps its symbolic part
   if (is_new) {
@@ -158,14 +158,13 @@ bool SparseBlock::converges_within(int iterations) {
   return reason > 0;
 }
 
-SparseBlock::Solved SparseBlock::iterate(const Vector& load, double tolerance, bool is_fresh,
-                                         Vector& step) {
+Solved SparseBlock::iterate(const Vector& load, double tolerance, bool is_fresh, Vector& step) {
   is_fresh_ = is_fresh;
   const double digits = -std::log10(tolerance);
 
   const double fresh_limit =
       can_fall_back() || factors_ ? kStalledIterations : 10 * kStalledIterations;
-  const double limit = is_fresh ? fresh_limit : fresh_rate_ * digits + set_up_cost();
+  const double limit = is_fresh ? fresh_limit : wear_.most_iterations(digits, set_up_cost());
   check(KSPSetTolerances(ksp_.get(), tolerance, 0, 1e30, static_cast<PetscInt>(limit)));
   check(KSPSolve(ksp_.get(), owned_part(load.data()).get(), owned_part(step.data()).get()));
   KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
@@ -174,9 +173,9 @@ SparseBlock::Solved SparseBlock::iterate(const Vector& load, double tolerance, b
   check(KSPGetIterationNumber(ksp_.get(), &count));
   iterations_ += count;
   // The first digit of a solve comes cheaper than the others.
-  if (is_fresh) fresh_rate_ = count / std::max(digits - 1, 0.5);
+  if (is_fresh) wear_.set_fresh_rate(count / std::max(digits - 1, 0.5));
   // A loose first solve tells that rate poorly, so coarse levels are renewed now and then anyway.
-  wasted_ += std::max(factors_ ? 0 : 0.05 * count, count - fresh_rate_ * digits);
+  wear_.add_solve(count, digits, factors_ ? 0 : 0.05 * count);
   if (reason > 0) return Solved::yes;
   if (reason != KSP_DIVERGED_INDEFINITE_MAT && reason != KSP_DIVERGED_ITS) forget();
   if (reason == KSP_DIVERGED_INDEFINITE_MAT && is_fresh && !factors_) forget();
@@ -192,7 +191,7 @@ bool SparseBlock::solve(ConstVectorView gradient, double tolerance, VectorView d
 
   Vector step = Vector::Zero(size());
   Solved solved = Solved::slowly;
-  if (ksp_.get() != nullptr && wasted_ < set_up_cost() &&
+  if (ksp_.get() != nullptr && wear_.is_bearable(set_up_cost()) &&
       (!renews_factor() || has_hardly_turned())) {
     if (!keep_preconditioner()) return false;
     // What is left of its stretch must not hide its bending.

@@ -7,6 +7,7 @@
 #include "algebra/multigrid/multigrid.hpp"
 #include "algebra/prepared_matrix.hpp"
 #include "algebra/small_factor.hpp"
+#include "algebra/wear.hpp"
 
 namespace pliant {
 
@@ -57,7 +58,6 @@ class SparseBlock : public Block {
   std::int64_t linear_iterations() const override { return iterations_; }
 
  private:
-  enum class Solved { yes, slowly, indefinite };
   enum class Shortcut { none, undecided, diagonal, small_factor };
 
   bool renews_factor() const { return nodes_.is_thin && factors_; }
@@ -87,8 +87,7 @@ class SparseBlock : public Block {
   bool has_followed_ = false;  // whether the multigrid has taken the present Hessian
   OwnedKsp ksp_;
   bool is_fresh_ = false;  // whether it was set up for the Hessian of the last solve
-  double fresh_rate_ = 0;  // iterations a digit when the preconditioner was new
-  double wasted_ = 0;      // iterations beyond that rate since then
+  Wear wear_;
   std::int64_t iterations_ = 0;
   // What stands in for the preconditioner while contact couples blocks.
   Shortcut among_others_ = Shortcut::none;
