@@ -1,7 +1,5 @@
 #include "algebra/sparse_block.hpp"
 
-#include <numeric>
-
 #include "algebra/fronts/front_preconditioner.hpp"
 #include "algebra/multigrid/turns.hpp"
 #include "algebra/preconditioner.hpp"
@@ -148,39 +146,51 @@ std::optional<PreparedMatrix> SparseBlock::prepared() {
   return PreparedMatrix(matrix_, preconditioner(), !factors_);
 }
 
-bool SparseBlock::converges_within(int iterations) {
-  const Vector load = random_load();
+void SparseBlock::apply_preconditioner(const double* load, double* answer) const {
+  check(PCApply(preconditioner(), owned_part(load).get(), owned_part(answer).get()));
+}
+
+SparseBlock::Run SparseBlock::run(KSP ksp, const Vector& load, double tolerance,
+                                  int most_iterations, double* answer) const {
+  check(KSPSetTolerances(ksp, tolerance, 0, 1e30, most_iterations));
+  check(KSPSolve(ksp, owned_part(load.data()).get(), owned_part(answer).get()));
+  Run result;
+  check(KSPGetConvergedReason(ksp, &result.reason));
+  check(KSPGetIterationNumber(ksp, &result.iterations));
+  return result;
+}
+
+bool SparseBlock::solves_random_load(KSP ksp, double tolerance, int most_iterations) const {
   Vector answer = Vector::Zero(size());
-  check(KSPSetTolerances(ksp_.get(), 1e-4, 0, 1e30, iterations));
-  check(KSPSolve(ksp_.get(), owned_part(load.data()).get(), owned_part(answer.data()).get()));
-  KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
-  check(KSPGetConvergedReason(ksp_.get(), &reason));
-  return reason > 0;
+  return run(ksp, random_load(), tolerance, most_iterations, answer.data()).has_converged();
+}
+
+bool SparseBlock::converges_within(int iterations) {
+  return solves_random_load(ksp_.get(), 1e-4, iterations);
 }
 
 Solved SparseBlock::iterate(const Vector& load, double tolerance, bool is_fresh, Vector& step) {
   is_fresh_ = is_fresh;
   const double digits = -std::log10(tolerance);
-
   const double fresh_limit =
       can_fall_back() || factors_ ? kStalledIterations : 10 * kStalledIterations;
   const double limit = is_fresh ? fresh_limit : wear_.most_iterations(digits, set_up_cost());
-  check(KSPSetTolerances(ksp_.get(), tolerance, 0, 1e30, static_cast<PetscInt>(limit)));
-  check(KSPSolve(ksp_.get(), owned_part(load.data()).get(), owned_part(step.data()).get()));
-  KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
-  PetscInt count = 0;
-  check(KSPGetConvergedReason(ksp_.get(), &reason));
-  check(KSPGetIterationNumber(ksp_.get(), &count));
+  const auto [reason, count] =
+      run(ksp_.get(), load, tolerance, static_cast<int>(limit), step.data());
   iterations_ += count;
   // The first digit of a solve comes cheaper than the others.
   if (is_fresh) wear_.set_fresh_rate(count / std::max(digits - 1, 0.5));
   // A loose first solve tells that rate poorly, so coarse levels are renewed now and then anyway.
   wear_.add_solve(count, digits, factors_ ? 0 : 0.05 * count);
+
   if (reason > 0) return Solved::yes;
-  if (reason != KSP_DIVERGED_INDEFINITE_MAT && reason != KSP_DIVERGED_ITS) forget();
-  if (reason == KSP_DIVERGED_INDEFINITE_MAT && is_fresh && !factors_) forget();
-  if (reason == KSP_DIVERGED_INDEFINITE_MAT) return Solved::indefinite;
-  return reason == KSP_DIVERGED_ITS || !is_fresh ? Solved::slowly : Solved::indefinite;
+  if (reason == KSP_DIVERGED_ITS) return Solved::slowly;
+  if (reason == KSP_DIVERGED_INDEFINITE_MAT) {
+    if (is_fresh && !factors_) forget();  // its levels were made from this Hessian
+    return Solved::indefinite;
+  }
+  forget();  // the preconditioner has broken down, which only a new one can blame on the Hessian
+  return is_fresh ? Solved::indefinite : Solved::slowly;
 }
 
 bool SparseBlock::solve(ConstVectorView gradient, double tolerance, VectorView d) {
@@ -213,7 +223,7 @@ bool SparseBlock::solve_again(ConstVectorView gradient, double tolerance, Vector
   if (!factors_ || !is_fresh_) return solve(gradient, tolerance, d);
   Vector load(size());
   for (Index i = 0; i < size(); ++i) load[i] = held()[i] ? 0 : -gradient[i];
-  check(PCApply(preconditioner(), owned_part(load.data()).get(), owned_part(d.data()).get()));
+  apply_preconditioner(load.data(), d.data());
   nodes_.layout.update_ghosts(d.data(), dimension());
   return true;
 }
@@ -224,24 +234,18 @@ bool SparseBlock::find_negative_curvature(VectorView d) {
   matrix_.isolate(held());
   if (ksp_.get() == nullptr) return false;
   keep_preconditioner();  // it serves even for a Hessian that is not definite
-  const Vector load = random_load();
   OwnedKsp probe;
   check(KSPCreate(comm().raw(), probe.put()));
   check(KSPSetPC(probe.get(), preconditioner()));  // which brings the matrix along
   check(KSPSetType(probe.get(), KSPSTCG));
   check(KSPSetNormType(probe.get(), KSP_NORM_NATURAL));
   check(KSPCGSetRadius(probe.get(), 1e50));
-  check(KSPSetTolerances(probe.get(), 1e-3, 0, 1e30, kStalledIterations));
   d.setZero();
-  check(KSPSolve(probe.get(), owned_part(load.data()).get(), owned_part(d.data()).get()));
-  KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
-  PetscInt count = 0;
-  check(KSPGetIterationNumber(probe.get(), &count));
-  check(KSPGetConvergedReason(probe.get(), &reason));
-  iterations_ += count;
+  const Run probed = run(probe.get(), random_load(), 1e-3, kStalledIterations, d.data());
+  iterations_ += probed.iterations;
   nodes_.layout.update_ghosts(d.data(), dimension());
   for (Index i = 0; i < size(); ++i) d[i] = held()[i] ? 0 : d[i];
-  return reason > 0 && comm().max(d.lpNorm<Eigen::Infinity>()) > 1e25;
+  return probed.has_converged() && comm().max(d.lpNorm<Eigen::Infinity>()) > 1e25;
 }
 
 }  // namespace pliant

@@ -59,6 +59,12 @@ class SparseBlock : public Block {
 
  private:
   enum class Shortcut { none, undecided, diagonal, small_factor };
+  struct Run {
+    KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
+    PetscInt iterations = 0;
+
+    bool has_converged() const { return reason > 0; }
+  };
 
   bool renews_factor() const { return nodes_.is_thin && factors_; }
   bool has_hardly_turned() const;
@@ -71,7 +77,10 @@ class SparseBlock : public Block {
   PC preconditioner() const;
   bool build_preconditioner();
   bool keep_preconditioner();
+  void apply_preconditioner(const double* load, double* answer) const;
+  Run run(KSP ksp, const Vector& load, double tolerance, int most_iterations, double* answer) const;
   Vector random_load() const;
+  bool solves_random_load(KSP ksp, double tolerance, int most_iterations) const;
   bool diagonal_is_enough();
   void apply_diagonal(const double* residual, double* result) const;
   void choose_shortcut(bool may_be_diagonal);

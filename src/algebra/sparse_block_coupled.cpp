@@ -26,13 +26,7 @@ bool SparseBlock::diagonal_is_enough() {
   check(KSPGetPC(ksp.get(), &pc));
   use_function(pc, "diagonal blocks", std::bind_front(&SparseBlock::apply_diagonal, this));
   check(KSPSetNormType(ksp.get(), KSP_NORM_PRECONDITIONED));
-  check(KSPSetTolerances(ksp.get(), 1e-3, 0, 1e30, most_iterations));
-  Vector answer(size());
-  check(
-      KSPSolve(ksp.get(), owned_part(random_load().data()).get(), owned_part(answer.data()).get()));
-  KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
-  check(KSPGetConvergedReason(ksp.get(), &reason));
-  return reason > 0;
+  return solves_random_load(ksp.get(), 1e-3, most_iterations);
 }
 
 void SparseBlock::add_hessian_times(ConstVectorView v, VectorView product) {
@@ -62,8 +56,7 @@ void SparseBlock::collect(ConstVectorView residual) {
 void SparseBlock::precondition(ConstVectorView residual, VectorView result) {
   if (small_factor_) return small_factor_->solve();
   if (among_others_ != Shortcut::none) return apply_diagonal(residual.data(), result.data());
-  check(PCApply(preconditioner(), owned_part(residual.data()).get(),
-                owned_part(result.data()).get()));
+  apply_preconditioner(residual.data(), result.data());
 }
 
 void SparseBlock::apply_diagonal(const double* residual, double* result) const {
