@@ -87,9 +87,7 @@ Vector SparseBlock::random_load() const {
 
 // Since it was factored. For a small body that is not worth asking.
 bool SparseBlock::has_hardly_turned() const {
-  constexpr double kSlightTurn = 0.01;
-  return total_size() >= 50'000 &&
-         !comm().any(has_turned(nodes_.graph, factored_at_, positions_, kSlightTurn));
+  return total_size() >= 50'000 && !comm().any(has_turned(nodes_.graph, factored_at_, positions_));
 }
 
 OwnedKsp SparseBlock::conjugate_gradients() const {

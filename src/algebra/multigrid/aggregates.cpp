@@ -33,12 +33,17 @@ struct WholeRows {
   }
 };
 
+struct Neighbourhoods {
+  std::vector<Index> of_node;
+  Index count;
+};
+
 // Each node with a link to itself joins a neighbourhood that is whole, or else the one that most of
 // its links lead to. The others get −1.
-std::vector<Index> neighbourhoods(const BlockPattern& links, Index& count) {
+Neighbourhoods neighbourhoods(const BlockPattern& links) {
   std::vector<Index> cores(links.rows(), -1);
   const auto is_taken = [&](Index node) { return cores[node] >= 0; };
-  count = 0;
+  Index count = 0;
   for (Index node = 0; node < links.rows(); ++node) {
     if (links.row(node).empty() || std::ranges::any_of(links.row(node), is_taken)) continue;
     for (const Index other : links.row(node)) cores[other] = count;
@@ -56,7 +61,7 @@ std::vector<Index> neighbourhoods(const BlockPattern& links, Index& count) {
       if (is_taken(other)) votes[cores[other]] = 0;
     }
   }
-  return joined;
+  return {std::move(joined), count};
 }
 
 template <int F, int C>
@@ -64,32 +69,9 @@ class Aggregation {
  public:
   Aggregation(const UpperBlocks& matrix, const LevelNodes& nodes)
       : matrix_(matrix), nodes_(nodes), rows_(matrix.pattern), members_(matrix.layout.size()) {
-    const Layout& layout = matrix.layout;
-    Index count = 0;
-    const std::vector<Index> joined = join(count);
-    std::vector<Bounds> boxes(count);
-    for (Index node = 0; node < layout.owned(); ++node) {
-      if (joined[node] < 0) continue;
-      const Vec3 reach = Vec3::Constant(nodes.radii.empty() ? 0 : nodes.radii[node] / 2);
-      boxes[joined[node]].extend(nodes.positions[node] - reach);
-      boxes[joined[node]].extend(nodes.positions[node] + reach);
-    }
-    for (const Bounds& box : boxes) {
-      coarse_.nodes.positions.emplace_back(box.center());
-      coarse_.nodes.radii.push_back(box.sizes().norm() / 3);
-    }
-    const Index first = Layout(layout.comm(), count, {}).first();
-    for (Index node = 0; node < layout.owned(); ++node) {
-      const Index a = joined[node];
-      if (a < 0) continue;
-      const double radius = coarse_.nodes.radii[a];
-      const double inverse = radius > 0 ? 1 / radius : 0;
-      members_[node] = {static_cast<double>(first + a),
-                        inverse * (nodes.positions[node] - coarse_.nodes.positions[a]),
-                        nodes.radii.empty() ? 0 : inverse * nodes.radii[node], 0};
-      for (int i = 0; i < F; ++i) members_[node].held_axes += is_held(node, i) ? 1 << i : 0;
-    }
-    layout.update_ghosts(reinterpret_cast<double*>(members_.data()), sizeof(Member) / 8);
+    const Neighbourhoods aggregates = join();
+    place_coarse_nodes(aggregates);
+    list_members(aggregates);
   }
 
   // One step of Jacobi's iteration on the rigid motions, (I − damping D⁻¹ A) T. Nodes beside
@@ -144,16 +126,52 @@ class Aggregation {
     return !nodes_.held.empty() && nodes_.held[F * node + axis];
   }
 
+  bool has_radii() const { return !nodes_.radii.empty(); }
+  double radius_of(Index node) const { return has_radii() ? nodes_.radii[node] : 0; }
+
   // Coarse nodes have many faint links, which would make their aggregates too large. But small
   // aggregates would fill the next level's matrix.
-  std::vector<Index> join(Index& count) const {
+  Neighbourhoods join() const {
     constexpr Index kLeastShrinking = 10;
-    for (const double least_share : {0.07, 0.04, 0.02}) {
-      if (nodes_.radii.empty()) break;
-      std::vector<Index> joined = neighbourhoods(strong_links(least_share), count);
-      if (kLeastShrinking * count <= matrix_.layout.owned()) return joined;
+    if (has_radii()) {
+      for (const double least_share : {0.07, 0.04, 0.02}) {
+        Neighbourhoods joined = neighbourhoods(strong_links(least_share));
+        if (kLeastShrinking * joined.count <= matrix_.layout.owned()) return joined;
+      }
     }
-    return neighbourhoods(strong_links(0), count);
+    return neighbourhoods(strong_links(0));
+  }
+
+  void place_coarse_nodes(const Neighbourhoods& aggregates) {
+    std::vector<Bounds> boxes(aggregates.count);
+    for (Index node = 0; node < matrix_.layout.owned(); ++node) {
+      const Index a = aggregates.of_node[node];
+      if (a < 0) continue;
+      const Vec3 reach = Vec3::Constant(radius_of(node) / 2);
+      boxes[a].extend(nodes_.positions[node] - reach);
+      boxes[a].extend(nodes_.positions[node] + reach);
+    }
+    for (const Bounds& box : boxes) {
+      coarse_.nodes.positions.emplace_back(box.center());
+      coarse_.nodes.radii.push_back(box.sizes().norm() / 3);
+    }
+  }
+
+  // Collective.
+  void list_members(const Neighbourhoods& aggregates) {
+    const Layout& layout = matrix_.layout;
+    const Index first = Layout(layout.comm(), aggregates.count, {}).first();
+    for (Index node = 0; node < layout.owned(); ++node) {
+      const Index a = aggregates.of_node[node];
+      if (a < 0) continue;
+      const double radius = coarse_.nodes.radii[a];
+      const double inverse = radius > 0 ? 1 / radius : 0;
+      members_[node] = {static_cast<double>(first + a),
+                        inverse * (nodes_.positions[node] - coarse_.nodes.positions[a]),
+                        inverse * radius_of(node), 0};
+      for (int i = 0; i < F; ++i) members_[node].held_axes += is_held(node, i) ? 1 << i : 0;
+    }
+    layout.update_ghosts(reinterpret_cast<double*>(members_.data()), sizeof(Member) / 8);
   }
 
   // Between free nodes of this rank.

@@ -207,8 +207,7 @@ std::unique_ptr<Multigrid> Multigrid::make(const UpperBlocks& matrix, const Mesh
 }
 
 bool Multigrid::follow(std::span<const Vec3> positions) {
-  constexpr double kSlightTurn = 0.01;
-  if (has_turned(graph_, turned_to_, positions, kSlightTurn)) {
+  if (has_turned(graph_, turned_to_, positions)) {
     finest_->turns = fitted_turns(graph_, dimension_, made_at_, positions);
     turned_to_.assign(positions.begin(), positions.end());
   }

@@ -4,13 +4,14 @@
 
 namespace pliant {
 
-bool has_turned(const Graph& graph, std::span<const Vec3> from, std::span<const Vec3> to,
-                double share) {
+bool has_turned(const Graph& graph, std::span<const Vec3> from, std::span<const Vec3> to) {
+  constexpr double kSlightTurn = 0.01;
   for (Index row = 0; row < graph.rows(); ++row) {
     for (const Index column : graph.columns(row)) {
       if (column <= row) continue;
       const Vec3 before = from[column] - from[row];
-      if ((to[column] - to[row] - before).squaredNorm() > share * share * before.squaredNorm())
+      if ((to[column] - to[row] - before).squaredNorm() >
+          kSlightTurn * kSlightTurn * before.squaredNorm())
         return true;
     }
   }
