@@ -51,7 +51,6 @@ class Davidson {
  private:
   static constexpr int kBlocksInBasis = 4;
   static constexpr int kFreshIterations = 30;
-  static constexpr double kNear = 1e-3;  // eigenvalues this near may be copies
 
   Index size() const { return static_cast<Index>(stiff_gram_.rows()); }
 
@@ -67,12 +66,11 @@ class Davidson {
     Matrix previous;
     for (int iteration = 0;; ++iteration) {
       find_ritz_pairs();
-      is_restarted_ = size() < room_ && size() + width_ > basis_.cols();
-      if (is_restarted_) restart(previous);
-      if (is_restarted_ && iteration >= kFreshIterations) renew_products();
+      const bool is_ritz_first = make_room(previous, iteration);
       std::vector<Index> open;
-      Matrix residuals = open_residuals(found_, width_ + width_ / 2, open);
-      if (open.empty() || open[0] >= wanted()) residuals = open_residuals(0, block_, open);
+      Matrix residuals = open_residuals(found_, width_ + width_ / 2, is_ritz_first, open);
+      if (open.empty() || open[0] >= wanted())
+        residuals = open_residuals(0, block_, is_ritz_first, open);
       found_ = open.empty() ? static_cast<Index>(values_.size()) : open[0];
       if (found_ >= wanted()) return true;
       if (open.empty() || size() == room_) return false;
@@ -85,7 +83,8 @@ class Davidson {
   Index largest_cluster() const {
     Index largest = 0;
     for (const double value : values_.head(count_))
-      largest = std::max<Index>(largest, ((values_.array() - value).abs() < kNear * value).count());
+      largest = std::max<Index>(
+          largest, ((values_.array() - value).abs() < kNearEigenvalue * value).count());
     return largest;
   }
 
@@ -146,29 +145,28 @@ class Davidson {
   // With those that may yet turn out to be copies of the last.
   Index wanted() const {
     Index end = count_;
-    while (end < values_.size() && values_[end] > (1 - kNear) * values_[count_ - 1]) ++end;
+    while (end < values_.size() && values_[end] > (1 - kNearEigenvalue) * values_[count_ - 1])
+      ++end;
     return end;
   }
 
-  // Of some Ritz vectors, from V or a product of it. A restart has put them first.
-  Matrix combined(const Matrix& tall, Index first, Index count) const {
-    if (is_restarted_) return tall.middleCols(first, count);
-    return tall.leftCols(size()) * ritz_.middleCols(first, count);
-  }
-
   // Lists the first unconverged ones among `count` Ritz pairs, as many as a step takes.
-  Matrix open_residuals(Index first, Index count, std::vector<Index>& open) const {
+  Matrix open_residuals(Index first, Index count, bool is_ritz_first,
+                        std::vector<Index>& open) const {
     constexpr double kRoundOff = 2e-14;
     constexpr double kRough = 1e-2;  // for those that only keep the wanted ones apart from the rest
     first = std::min<Index>(first, values_.size() - 1);
     count = std::min<Index>(count, values_.size() - first);
+    const auto combined = [&](const Matrix& tall) -> Matrix {  // from V, or a product of it
+      if (is_ritz_first) return tall.middleCols(first, count);
+      return tall.leftCols(size()) * ritz_.middleCols(first, count);
+    };
     const auto values = values_.segment(first, count).asDiagonal();
     Matrix squares(3, count);
-    squares.row(0) =
-        (diagonal_.asDiagonal() * combined(basis_, first, count) * values).colwise().squaredNorm();
-    Matrix residuals = combined(heavy_, first, count);
+    squares.row(0) = (diagonal_.asDiagonal() * combined(basis_) * values).colwise().squaredNorm();
+    Matrix residuals = combined(heavy_);
     squares.row(1) = residuals.colwise().squaredNorm();
-    residuals -= combined(stiff_, first, count) * values;
+    residuals -= combined(stiff_) * values;
     if (known_.cols() > 0) residuals.noalias() -= known_forces_ * products(known_, residuals);
     squares.row(2) = residuals.colwise().squaredNorm();
     comm_.sum_each(squares);
@@ -182,6 +180,15 @@ class Davidson {
     }
     residuals.conservativeResize(Eigen::NoChange, std::ssize(open));
     return residuals;
+  }
+
+  // Restarts a basis that is full. True if its first columns then are the Ritz vectors.
+  bool make_room(const Matrix& previous, int iteration) {
+    if (size() >= room_ || size() + width_ <= basis_.cols()) return false;
+    restart(previous);
+    if (iteration < kFreshIterations) return true;
+    renew_products();
+    return false;
   }
 
   void restart(const Matrix& previous) {
@@ -217,7 +224,6 @@ class Davidson {
     renew(stiff_, stiff_gram_, shifted_.times(basis));
     renew(heavy_, heavy_gram_, mass_times_columns(problem_, basis));
     unit_ = scaled_orthonormalizer(stiff_gram_, 1e-14);
-    is_restarted_ = false;
     find_ritz_pairs();
   }
 
@@ -237,7 +243,6 @@ class Davidson {
   Index width_ = 0;    // the vectors that a step adds, at most
   Index found_ = 0;    // the lowest pairs, which have converged
   std::int64_t room_;  // the unknowns that are free, less the known solutions
-  bool is_restarted_ = false;
   // Residuals are orthogonal to V, so what multigrid makes of them mostly stays well apart from it.
   bool orthogonalizes_ = !shifted_.is_multigrid();
   std::vector<Index> held_;

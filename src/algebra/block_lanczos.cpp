@@ -40,7 +40,7 @@ class BlockLanczos {
   std::optional<Eigenpairs> converged(int count) const {
     const Eigenpairs ritz = symmetric_eigenpairs(projected_.topLeftCorner(size(), size()));
     const Vector values = ritz.values.reverse();
-    const auto wanted = (values.array() > (1 - kNear) * values[count - 1]).count();
+    const auto wanted = (values.array() > (1 - kNearEigenvalue) * values[count - 1]).count();
     const Matrix mixes = ritz.vectors.rightCols(wanted).rowwise().reverse();
     const Matrix residuals = projected_.block(size(), 0, kLanczosBlock, size()) * mixes;
     for (Index k = 0; k < wanted; ++k) {
@@ -49,8 +49,6 @@ class BlockLanczos {
     return Eigenpairs{values.head(wanted).cwiseInverse().array() + problem_.shift,
                       basis_.middleCols(known_, size()) * mixes};
   }
-
-  static constexpr double kNear = 1e-3;  // eigenvalues this near may be copies
 
  private:
   Matrix cleared(Matrix more) const {
@@ -63,12 +61,12 @@ class BlockLanczos {
     Matrix more = cleared(cleared(vectors));
     Matrix forces = operators_.mass(more);
     for (int pass = 0; pass < 2; ++pass) {  // the second mends the round-off of the first
-      Matrix gram = more.transpose() * forces;
-      const Vector squares = gram.diagonal();
-      if (!factor_in_place(gram) ||
-          !(gram.diagonal().array().square() > 1e-11 * squares.array()).all())
+      const Matrix gram = more.transpose() * forces;
+      Matrix factor = gram;
+      if (!factor_in_place(factor) ||
+          !(factor.diagonal().array().square() > 1e-11 * gram.diagonal().array()).all())
         return false;
-      const Matrix mix = gram_schmidt(more.transpose() * forces, 0).transpose();
+      const Matrix mix = gram_schmidt(gram, 0).transpose();
       more = more * mix;
       forces = forces * mix;
     }
@@ -88,7 +86,7 @@ class BlockLanczos {
 
 bool may_have_missed_copies(const EigenProblem& problem, const Vector& values) {
   return std::ranges::any_of(values, [&](double value) {
-    const double near = BlockLanczos::kNear * (value - problem.shift);
+    const double near = kNearEigenvalue * (value - problem.shift);
     return ((values.array() - value).abs() < near).count() >= kLanczosBlock - 1;
   });
 }

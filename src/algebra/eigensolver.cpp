@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <slepceps.h>
 
-#include "algebra/handles.hpp"
+#include "algebra/shell.hpp"
 #include "base/hash.hpp"
 
 namespace pliant {
@@ -30,9 +30,7 @@ class Eigensolver {
     for (const auto column : problem.known.colwise()) found_.push_back({0, column(free_)});
 
     const auto size = static_cast<PetscInt>(free_.size());
-    check(MatCreateShell(comm_.raw(), size, size, PETSC_DETERMINE, PETSC_DETERMINE, this,
-                         mass_.put()));
-    check(MatShellSetOperation(mass_.get(), MATOP_MULT, reinterpret_cast<void (*)()>(&apply_mass)));
+    mass_ = shell_matrix(comm_.raw(), size, as_map(&Eigensolver::mass_times));
     // SLEPc only multiplies by it to look for null vectors, of which it has none.
     check(MatCreateConstantDiagonal(comm_.raw(), size, size, PETSC_DETERMINE, PETSC_DETERMINE, 1,
                                     stand_in_.put()));
@@ -51,9 +49,7 @@ class Eigensolver {
     check(KSPSetOptionsPrefix(ksp, "st_"));
     check(KSPSetType(ksp, KSPPREONLY));
     check(KSPGetPC(ksp, &pc));
-    check(PCSetType(pc, PCSHELL));
-    check(PCShellSetContext(pc, this));
-    check(PCShellSetApply(pc, &apply_inverse));
+    use_function(pc, "shifted inverse", as_map(&Eigensolver::inverse_times));
     check(EPSSetFromOptions(eps_.get()));
   }
 
@@ -98,33 +94,16 @@ class Eigensolver {
   Vector mass_times(ConstVectorView x) const {
     return problem_.mass(expanded(x))(free_) / mass_unit_;
   }
+  Vector inverse_times(ConstVectorView x) const {
+    return -problem_.shift * mass_unit_ * problem_.inverse(expanded(x))(free_);
+  }
+  LinearMap as_map(Vector (Eigensolver::*times)(ConstVectorView) const) const {
+    return [this, times](const double* from, double* to) {
+      Vector::Map(to, std::ssize(free_)) = (this->*times)(Vector::Map(from, std::ssize(free_)));
+    };
+  }
 
   Vector random(std::uint64_t draw) const { return seeded_vector(problem_, draw)(free_); }
-
-  template <class Map>
-  PetscErrorCode apply(Vec from, Vec to, Map&& map) const {
-    const double* source = nullptr;
-    double* target = nullptr;
-    PetscCall(VecGetArrayRead(from, &source));
-    PetscCall(VecGetArrayWrite(to, &target));
-    Eigen::Map<Vector>(target, std::ssize(free_)) =
-        map(Eigen::Map<const Vector>(source, std::ssize(free_)));
-    PetscCall(VecRestoreArrayRead(from, &source));
-    return VecRestoreArrayWrite(to, &target);
-  }
-  static PetscErrorCode apply_mass(Mat shell, Vec from, Vec to) {
-    const Eigensolver* self = nullptr;
-    PetscCall(MatShellGetContext(shell, static_cast<void*>(&self)));
-    return self->apply(from, to, [&](ConstVectorView x) { return self->mass_times(x); });
-  }
-  static PetscErrorCode apply_inverse(PC shell, Vec from, Vec to) {
-    const Eigensolver* self = nullptr;
-    PetscCall(PCShellGetContext(shell, static_cast<void*>(&self)));
-    return self->apply(from, to, [&](ConstVectorView x) -> Vector {
-      return -self->problem_.shift * self->mass_unit_ *
-             self->problem_.inverse(self->expanded(x))(self->free_);
-    });
-  }
 
   // The next `count` modes after those found.
   std::vector<Mode> search(int count, double tolerance, const Vector& start) {

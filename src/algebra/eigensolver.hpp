@@ -6,6 +6,9 @@
 
 namespace pliant {
 
+// While a search goes on, eigenvalues that differ by less than this share may be copies of one.
+inline constexpr double kNearEigenvalue = 1e-3;
+
 // K w = λ M w for symmetric K and M, with `width` unknowns for each of a layout's things. Vectors
 // list the owned unknowns, then ghosts.
 struct EigenProblem {
