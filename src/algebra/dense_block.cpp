@@ -79,10 +79,8 @@ std::vector<Index> DenseBlock::free_unknowns() const {
 }
 
 bool DenseBlock::share(bool found, VectorView d) const {
-  Vector copy = d;
   comm().broadcast_value(found);
-  comm().broadcast(copy);
-  d = copy;
+  spread(d);
   return found;
 }
 

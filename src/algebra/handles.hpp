@@ -6,7 +6,6 @@
 
 namespace pliant {
 
-using OwnedIs = Owned<IS, ISDestroy>;
 using OwnedKsp = Owned<KSP, KSPDestroy>;
 using OwnedMat = Owned<Mat, MatDestroy>;
 using OwnedVec = Owned<Vec, VecDestroy>;

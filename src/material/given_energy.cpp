@@ -97,4 +97,9 @@ double examine(const GivenEnergy& given, LawDetail& detail) {
   return rest.value;
 }
 
+Law given_law(std::string_view name, LawDetail detail) {
+  const Law law{{.name = name, .index = -1, .has_wall = detail.has_wall}, detail.mu, detail.lambda};
+  return with_detail(law, std::move(detail));
+}
+
 }  // namespace pliant

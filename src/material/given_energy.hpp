@@ -16,4 +16,7 @@ struct GivenEnergy {
 // InputError.
 double examine(const GivenEnergy& given, LawDetail& detail);
 
+// The law of a detail that has been examined. The name must outlive it.
+Law given_law(std::string_view name, LawDetail detail);
+
 }  // namespace pliant

@@ -100,8 +100,7 @@ Law registered_law(const LawRecipe& recipe, const std::string& place) {
     psi.value -= at_rest;
     return psi;
   };
-  const Law made{{law.name, -1, detail.has_wall, false, false}, detail.mu, detail.lambda};
-  return with_detail(made, std::move(detail));
+  return given_law(law.name, std::move(detail));
 }
 
 }  // namespace pliant

@@ -41,8 +41,7 @@ Law typed_law(const LawRecipe& recipe, const std::string& place) {
     detail.tapes.push_back(compile_formula(detail.recipe, dimension, -at_rest, place));
     detail.tapes.back().layout.has_wall = detail.has_wall;
   }
-  const Law law{{"formula", -1, detail.has_wall, false, false}, detail.mu, detail.lambda};
-  return with_detail(law, std::move(detail));
+  return given_law("formula", std::move(detail));
 }
 
 }  // namespace pliant
