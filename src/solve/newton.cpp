@@ -8,18 +8,48 @@ namespace {
 using Outcome = NewtonResult::Outcome;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
+struct Tactics {
+  int projections_at_saddle;  // steps in a row, before a saddle is suspected
+  int probation;              // the iterations in which the energy must get below a leap's start
+  bool solves_collisions_roughly;
+  bool keeps_hessian_for_last_step;
+  bool leaps_when_projected;
+  bool leaps_when_cut_short;  // by the safe step
+  bool overshoots_when_projected;
+};
+
+constexpr Tactics kForSolids{.projections_at_saddle = 1,
+                             .probation = 4,
+                             .solves_collisions_roughly = true,
+                             .keeps_hessian_for_last_step = true,
+                             .leaps_when_projected = false,
+                             .leaps_when_cut_short = false,
+                             .overshoots_when_projected = false};
+
+// A turn cuts their step short and stretches them, and that stress takes some steps to settle.
+// When they buckle, they have far less stiffness than the projected Hessian shows.
+constexpr Tactics kForThinBodies{.projections_at_saddle = 3,
+                                 .probation = 12,
+                                 .solves_collisions_roughly = false,
+                                 .keeps_hessian_for_last_step = false,
+                                 .leaps_when_projected = true,
+                                 .leaps_when_cut_short = true,
+                                 .overshoots_when_projected = true};
+
 class Newton {
  public:
   Newton(Problem& problem, const NewtonSettings& settings, Vector& x)
-      : problem_(problem), settings_(settings), x_(x) {}
+      : problem_(problem),
+        settings_(settings),
+        tactics_(settings.is_thin ? kForThinBodies : kForSolids),
+        x_(x) {}
 
   NewtonResult run(const Vector& guess) {
     problem_.begin_solve();
-    const double safe = problem_.safe_step(x_, guess);
-    x_ += (safe == 1 ? 1 : safe / 2) * guess;
+    x_ += cautious_step(guess) * guess;
     now_ = problem_.evaluate(x_);
     result_.outcome = iterate();
-    result_.has_arrived = problem_.largest(problem_.remaining_motion(x_)) == 0;
+    result_.has_arrived = remaining_motion() == 0;
     result_.last = std::move(now_);
     return std::move(result_);
   }
@@ -29,15 +59,10 @@ class Newton {
     bool is_at_round_off = false;
     for (;; ++result_.iterations) {
       if (!std::isfinite(now_.value)) return Outcome::stalled;
-      const bool has_arrived = problem_.largest(problem_.remaining_motion(x_)) == 0;
+      const bool has_arrived = remaining_motion() == 0;
       if (has_arrived && (now_.imbalance <= goal() || is_at_round_off)) {
         is_at_round_off = false;
-        if (problem_.refresh(x_)) {
-          now_ = problem_.evaluate(x_);
-          leap_.reset();  // its energy is of another function
-        } else if (!leave_if_unstable()) {
-          return Outcome::converged;
-        }
+        if (!refresh() && !leave_if_unstable()) return Outcome::converged;
         if (now_.imbalance <= settings_.tolerance && result_.iterations < settings_.max_iterations)
           continue;
       }
@@ -48,17 +73,40 @@ class Newton {
       const auto d =
           settings_.direction ? settings_.direction(x_, now_.gradient) : descent(has_arrived);
       if (!d) return Outcome::singular;
-      // Projected steps would creep away from a saddle. A thin body's stress takes a few to settle.
       projections_ = is_projected_ ? projections_ + 1 : 0;
-      const bool may_be_saddle = projections_ >= (settings_.is_thin ? 3 : 1) &&
-                                 !settings_.hessian && now_.imbalance < 1e-2;
-      if (has_arrived && may_be_saddle && !leap_ && leave_if_unstable()) continue;
-      is_at_round_off = has_arrived && problem_.largest(*d) <= 1e-13 * problem_.largest(x_);
+      if (has_arrived && may_be_at_saddle() && leave_if_unstable()) continue;
+      is_at_round_off = has_arrived && is_round_off(*d);
       if (is_at_round_off) continue;
       const bool has_moved = advance(*d, has_arrived);
       if (settings_.watch && !report_step()) return ++result_.iterations, Outcome::stopped;
       if (!has_moved) return Outcome::stalled;
     }
+  }
+
+  double remaining_motion() const { return problem_.largest(problem_.remaining_motion(x_)); }
+
+  // All of d if that is safe, and else half of what is.
+  double cautious_step(const Vector& d) {
+    const double safe = problem_.safe_step(x_, d);
+    return safe == 1 ? 1 : safe / 2;
+  }
+
+  // True if that changed the energy.
+  bool refresh() {
+    if (!problem_.refresh(x_)) return false;
+    now_ = problem_.evaluate(x_);
+    leap_.reset();  // its energy is of another function
+    return true;
+  }
+
+  // Projected steps would creep away from it.
+  bool may_be_at_saddle() const {
+    return projections_ >= tactics_.projections_at_saddle && !settings_.hessian &&
+           now_.imbalance < 1e-2 && !leap_;
+  }
+
+  bool is_round_off(const Vector& d) const {
+    return problem_.largest(d) <= 1e-13 * problem_.largest(x_);
   }
 
   // False if the watcher says to stop.
@@ -81,7 +129,7 @@ class Newton {
   // opens it. So fixes and obstacles that hardly advance wait while the bodies give way.
   void make_way() {
     constexpr int kMostWaiting = 5;  // iterations
-    const double remaining = problem_.largest(problem_.remaining_motion(x_));
+    const double remaining = remaining_motion();
     const bool advances = remaining < 0.9 * std::exchange(last_remaining_, remaining);
     if (advances || !problem_.is_bridged()) return;
     const Vector targets = std::exchange(problem_.targets(), x_);
@@ -94,8 +142,8 @@ class Newton {
 
   // New touches will cut the next step short, however well it is solved for.
   bool is_colliding() const {
-    return problem_.is_bridged() && !settings_.seeks_stability && !settings_.is_thin &&
-           result_.iterations > 0 && now_.imbalance > 0.1;
+    return problem_.is_bridged() && !settings_.seeks_stability &&
+           tactics_.solves_collisions_roughly && result_.iterations > 0 && now_.imbalance > 0.1;
   }
 
   // Loose while the residual falls slowly, and never tighter than the end needs.
@@ -113,7 +161,7 @@ class Newton {
   std::optional<Vector> descent(bool has_arrived) {
     const bool falls_fast = now_.imbalance < 0.1 * last_imbalance_;
     const bool may_be_last = now_.imbalance * std::exchange(assembled_at_, kInfinity) < goal() &&
-                             !settings_.is_thin && !problem_.is_bridged();
+                             tactics_.keeps_hessian_for_last_step && !problem_.is_bridged();
     const double tolerance = linear_tolerance(has_arrived);
     if (falls_fast && has_arrived && !is_projected_ && !leap_ && !settings_.hessian &&
         (may_be_last || problem_.solves_again_cheaply())) {
@@ -138,11 +186,11 @@ class Newton {
   // mend that much sooner than short steps get there. So such a leap is taken on probation,
   // unless bodies are in contact, where leaps tend to cycle.
   bool advance(const Vector& d, bool has_arrived) {
-    const bool is_trusted = !is_projected_ || settings_.is_thin;
+    const bool is_trusted = !is_projected_ || tactics_.leaps_when_projected;
     if (!search(d, has_arrived, may_leap_ && is_trusted && !leap_ && !problem_.is_bridged()))
       return leap_ && retreat();
     if (leap_ && now_.value < leap_->value) leap_.reset();
-    return !leap_ || result_.iterations < leap_->iteration + probation() || retreat();
+    return !leap_ || result_.iterations < leap_->iteration + tactics_.probation || retreat();
   }
 
   bool retreat() {
@@ -168,12 +216,12 @@ class Newton {
       const bool is_noise = std::abs(rise) < 1e-7 * now_.magnitude;
       const double change = is_noise ? step * (slope + problem_.dot(there.gradient, d)) / 2 : rise;
       const bool descends = !has_arrived || change <= 1e-4 * step * slope;
-      const bool is_whole = step == 1 || (settings_.is_thin && trial == 0);  // cut by its turn
+      const bool is_whole = step == 1 || (tactics_.leaps_when_cut_short && trial == 0);
       if (std::isfinite(rise) && (descends || (may_leap && is_whole && !is_noise))) {
         if (!descends) leap_ = {x_, d, now_.value, result_.iterations};
         accept(std::move(next), std::move(there));
         step_.length = step;
-        if (step == 1 && (settings_.may_overshoot || creeps(has_arrived))) overshoot(d, slope);
+        if (step == 1 && may_overshoot(has_arrived)) overshoot(d, slope);
         if (rejected > 0 && has_arrived && problem_.is_bridged())
           close_in(d, slope, rejected - step);
         return true;
@@ -185,18 +233,20 @@ class Newton {
     return false;
   }
 
-  // A thin body that buckles has far less stiffness than its projected Hessian shows.
-  bool creeps(bool has_arrived) const { return settings_.is_thin && is_projected_ && has_arrived; }
+  bool may_overshoot(bool has_arrived) const {
+    return settings_.may_overshoot ||
+           (tactics_.overshoots_when_projected && is_projected_ && has_arrived);
+  }
 
   // Newton's steps away from a wall are too short: on σ⁻² each gains only a third.
   void overshoot(const Vector& d, double first_slope) {
     for (int trial = 0; trial < 3 && problem_.dot(now_.gradient, d) < 0.1 * first_slope; ++trial) {
       const Vector more = step_.length * d;
-      const double safe = problem_.safe_step(x_, more);
-      Vector next = x_ + (safe == 1 ? 1 : safe / 2) * more;
+      const double step = cautious_step(more);
+      Vector next = x_ + step * more;
       Evaluation there = problem_.evaluate(next);
       if (!(there.value < now_.value)) return;
-      step_.length *= safe == 1 ? 2 : 1 + safe / 2;
+      step_.length *= 1 + step;
       accept(std::move(next), std::move(there));
     }
   }
@@ -243,11 +293,10 @@ class Newton {
     double value;
     int iteration;
   };
-  // The iterations in which the energy must get below a leap's start.
-  int probation() const { return settings_.is_thin ? 12 : 4; }
 
   Problem& problem_;
   const NewtonSettings& settings_;
+  Tactics tactics_;
   Vector& x_;
   Evaluation now_;
   NewtonResult result_;
