@@ -141,23 +141,31 @@ bool Problem::solve_apart(const Vector& gradient, double tolerance, Vector& d) {
   return true;
 }
 
+// True if any block has a sturdier method to try.
+bool Problem::fall_back() {
+  bool has_changed = false;
+  for (const Part& part : parts_) has_changed |= part.block->fall_back();
+  return has_changed;
+}
+
 std::optional<Vector> Problem::direction(const Vector& x, const Vector& gradient, Hessian kind,
                                          double tolerance) {
-  for (bool has_fallen_back = true; std::exchange(has_fallen_back, false);) {
+  for (;;) {
     assemble(x, kind);
     const Timed timed(timings_.solve);
     Vector d = remaining_motion(x);
     if (is_coupled() ? coupled_.solve(*bridge_, gradient, tolerance, d)
                      : solve_apart(gradient, tolerance, d)) {
-      for (size_t b = 0; b < parts_.size() && kind == Hessian::exact && !is_coupled(); ++b)
-        mind_skew(*parts_[b].block, parts_[b].terms, of_block(x, b), of_block(d, b));
+      if (kind == Hessian::exact && !is_coupled()) {
+        for (size_t b = 0; b < parts_.size(); ++b)
+          mind_skew(*parts_[b].block, parts_[b].terms, of_block(x, b), of_block(d, b));
+      }
       if (solves_together_) last_stride_ = largest(d);
       return d;
     }
-    for (const Part& part : parts_)
-      has_fallen_back |= kind != Hessian::exact && part.block->fall_back();
+    // A projected Hessian should be definite, so its failure is the method's.
+    if (kind == Hessian::exact || !fall_back()) return std::nullopt;
   }
-  return std::nullopt;
 }
 
 std::optional<Vector> Problem::direction_again(const Vector& gradient, double tolerance) {

@@ -83,6 +83,7 @@ class Problem {
 
   bool is_coupled() const { return bridge_ != nullptr && (solves_together_ || bridge_->couples()); }
   bool solve_apart(const Vector& gradient, double tolerance, Vector& d);
+  bool fall_back();
 
   Comm comm_;
   Timings& timings_;
