@@ -40,6 +40,7 @@ std::optional<Matrix> solve_positive_definite(Matrix a, Matrix b) {
 }
 
 Matrix orthonormalizer(const Matrix& gram, double floor) {
+  if (gram.size() == 0) return {};
   const Eigenpairs pairs = symmetric_eigenpairs(gram);
   const auto kept = (pairs.values.array() > floor * pairs.values.maxCoeff()).count();
   return pairs.vectors.rightCols(kept) *

@@ -53,6 +53,7 @@ Vector SummedMatrix::summed(ConstVectorView shares) const {
 
 void SummedMatrix::factor(const std::vector<bool>& held, LinearMethod method) {
   Handles& h = *handles_;
+  h.held.clear();
   std::vector<PetscInt> rows;
   for (Index i = 0; i < layout_.owned(); ++i) {
     if (held[i]) rows.push_back(layout_.global(h.held.emplace_back(i)));
