@@ -7,6 +7,7 @@
 #include "algebra/multigrid/multigrid.hpp"
 #include "algebra/prepared_matrix.hpp"
 #include "algebra/small_factor.hpp"
+#include "algebra/wear.hpp"
 
 namespace pliant {
 
@@ -57,8 +58,13 @@ class SparseBlock : public Block {
   std::int64_t linear_iterations() const override { return iterations_; }
 
  private:
-  enum class Solved { yes, slowly, indefinite };
   enum class Shortcut { none, undecided, diagonal, small_factor };
+  struct Run {
+    KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
+    PetscInt iterations = 0;
+
+    bool has_converged() const { return reason > 0; }
+  };
 
   bool renews_factor() const { return nodes_.is_thin && factors_; }
   bool has_hardly_turned() const;
@@ -71,7 +77,10 @@ class SparseBlock : public Block {
   PC preconditioner() const;
   bool build_preconditioner();
   bool keep_preconditioner();
+  void apply_preconditioner(const double* load, double* answer) const;
+  Run run(KSP ksp, const Vector& load, double tolerance, int most_iterations, double* answer) const;
   Vector random_load() const;
+  bool solves_random_load(KSP ksp, double tolerance, int most_iterations) const;
   bool diagonal_is_enough();
   void apply_diagonal(const double* residual, double* result) const;
   void choose_shortcut(bool may_be_diagonal);
@@ -87,8 +96,7 @@ class SparseBlock : public Block {
   bool has_followed_ = false;  // whether the multigrid has taken the present Hessian
   OwnedKsp ksp_;
   bool is_fresh_ = false;  // whether it was set up for the Hessian of the last solve
-  double fresh_rate_ = 0;  // iterations a digit when the preconditioner was new
-  double wasted_ = 0;      // iterations beyond that rate since then
+  Wear wear_;
   std::int64_t iterations_ = 0;
   // What stands in for the preconditioner while contact couples blocks.
   Shortcut among_others_ = Shortcut::none;
