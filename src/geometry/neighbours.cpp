@@ -2,8 +2,6 @@
 
 #include <nanoflann.hpp>
 
-#include "geometry/mesh.hpp"
-
 namespace pliant {
 
 struct Neighbours::Tree {
@@ -43,28 +41,6 @@ std::vector<Index> Neighbours::nearest(const Vec3& position, int count) const {
   std::vector<double> squares(count);
   found.resize(tree_->index.knnSearch(position.data(), count, found.data(), squares.data()));
   return {found.begin(), found.end()};
-}
-
-EvenChoice farthest_points(const std::vector<Vec3>& points, Index count) {
-  // On a lattice many points tie. Round-off must not choose among them, or moving a body would.
-  constexpr double kClearlyMore = 1 + 1e-6;
-  EvenChoice choice;
-  std::vector<double> squares(points.size(), std::numeric_limits<double>::max());
-  size_t next = 0;
-  double farthest = 1;
-  while (std::ssize(choice.points) < count && farthest > 0) {
-    const Vec3 chosen = choice.points.emplace_back(points[next]);
-    farthest = 0;
-    for (size_t i = 0; i < points.size(); ++i) {
-      squares[i] = std::min(squares[i], (points[i] - chosen).squaredNorm());
-      if (squares[i] > kClearlyMore * farthest) {
-        farthest = squares[i];
-        next = i;
-      }
-    }
-  }
-  choice.gap = std::sqrt(farthest);
-  return choice;
 }
 
 }  // namespace pliant

@@ -24,11 +24,4 @@ class Neighbours {
   std::unique_ptr<Tree> tree_;
 };
 
-// Up to `count` of the points, each the farthest from those before it.
-struct EvenChoice {
-  std::vector<Vec3> points;
-  double gap;  // no point of the set is farther than this from a chosen one
-};
-EvenChoice farthest_points(const std::vector<Vec3>& points, Index count);
-
 }  // namespace pliant
