@@ -7,7 +7,9 @@ namespace pliant {
 struct Neighbours::Tree {
   using Distance = nanoflann::L2_Simple_Adaptor<double, Tree>;
 
-  explicit Tree(std::vector<Vec3> set) : points(std::move(set)), index(3, *this) {
+  // Some versions of nanoflann build the index on construction, so the points come after that.
+  explicit Tree(std::vector<Vec3> set) : index(3, *this) {
+    points = std::move(set);
     index.buildIndex();
   }
   size_t kdtree_get_point_count() const { return points.size(); }
