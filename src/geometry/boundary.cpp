@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "geometry/meshing/unions.hpp"
+
 namespace pliant {
 namespace {
 
@@ -61,22 +63,15 @@ Vec3 area_vector(int dimension, const CellVectors& nodes, const Shape& shape) {
 }
 
 std::vector<Index> node_components(const Mesh& mesh) {
-  std::vector<Index> parent(mesh.nodes.size());
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](Index node) {
-    while (parent[node] != node) node = parent[node] = parent[parent[node]];
-    return node;
-  };
+  meshing::Unions joined(mesh.nodes.size());
   for (Index c = 0; c < mesh.cell_count(); ++c) {
-    for (const Index node : mesh.cell(c)) {
-      const Index first = root(mesh.cell(c)[0]);
-      parent[root(node)] = first;
-    }
+    const auto cell = mesh.cell(c);
+    for (const Index node : cell.subspan(1)) joined.join(cell[0], node);
   }
   std::vector<Index> component(mesh.nodes.size(), -1);
   Index count = 0;
   for (const Index node : mesh.connectivity) {
-    Index& number = component[root(node)];
+    Index& number = component[joined.find(node)];
     if (number < 0) number = count++;
     component[node] = number;
   }

@@ -109,12 +109,9 @@ std::optional<Vec3> find_near_parts(std::span<const ColliderPart> ones,
 
 // One vertex of each connected piece, if it is in the box.
 std::vector<Vec3> piece_vertices_within(const Collider& collider, const Bounds& box) {
-  meshing::Unions pieces(collider.vertices.size());
+  meshing::Unions pieces =
+      meshing::connected_vertices(collider.vertices.size(), collider.triangles);
   for (const auto& [a, b] : collider.segments) pieces.join(a, b);
-  for (const auto& [a, b, c] : collider.triangles) {
-    pieces.join(a, b);
-    pieces.join(a, c);
-  }
   std::vector<Vec3> points;
   for (Index v = 0; v < std::ssize(collider.vertices); ++v) {
     if (pieces.find(v) == v && box.contains(collider.vertices[v]))

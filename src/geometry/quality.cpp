@@ -57,7 +57,7 @@ SurfaceFacts surface_facts(const Surface& surface) {
     // χ = 2 pieces − 2 genus − loops
     std::vector<bool> is_used(clean.vertices.size());
     for (const EdgeUse& use : uses) is_used[use.ends[0]] = is_used[use.ends[1]] = true;
-    Unions connected = connected_vertices(clean);
+    Unions connected = connected_vertices(clean.vertices.size(), clean.triangles);
     int pieces = 0;
     for (Index v = 0; v < std::ssize(is_used); ++v) {
       euler += is_used[v];

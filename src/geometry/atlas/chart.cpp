@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "geometry/meshing/surface_edges.hpp"
+#include "geometry/meshing/unions.hpp"
 
 namespace pliant::atlas {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "geometry/atlas/outline.hpp"
 #include "geometry/atlas/routes.hpp"
-#include "geometry/meshing/surface_edges.hpp"
+#include "geometry/meshing/unions.hpp"
 
 namespace pliant::atlas {
 namespace {

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "base/sort_unique.hpp"
-#include "geometry/meshing/surface_edges.hpp"
+#include "geometry/meshing/unions.hpp"
 
 namespace pliant {
 namespace {

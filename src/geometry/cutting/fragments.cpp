@@ -3,7 +3,7 @@
 #include <map>
 #include <numeric>
 
-#include "geometry/meshing/surface_edges.hpp"
+#include "geometry/meshing/unions.hpp"
 
 namespace pliant {
 namespace {

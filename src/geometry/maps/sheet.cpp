@@ -70,12 +70,8 @@ int genus_of(const Sheet& sheet, std::span<const std::vector<Index>> loops) {
 }
 
 std::vector<SheetPiece> pieces_of(const Sheet& whole) {
-  meshing::Unions connected(whole.vertices.size());
-  for (const auto& [a, b, c] : whole.triangles) {
-    connected.join(a, b);
-    connected.join(a, c);
-  }
-  const std::vector<Index> piece_of = connected.numbered();
+  const std::vector<Index> piece_of =
+      meshing::connected_vertices(whole.vertices.size(), whole.triangles).numbered();
   std::vector<SheetPiece> pieces;
   std::vector<Index> local(piece_of.size());
   for (Index v = 0; v < std::ssize(piece_of); ++v) {

@@ -95,21 +95,21 @@ std::vector<Index> sites_of(const Surface& surface, Seams seams) {
   return sites;
 }
 
-// Corner k of triangle t is 3t + k. Its back and front are the sides 2t and 2t + 1.
+// Corner k of triangle t is 3t + k.
 class Stitcher {
  public:
   Stitcher(const Surface& surface, const std::string& place, Seams seams)
       : surface_(surface),
         place_(place),
-        may_twist_(seams == Seams::sew_all),
+        seams_(seams),
         site_(sites_of(surface, seams)),
         names_(site_.size()) {
     take_triangles();
     fans_ = Unions(3 * triangles_.size());
-    sides_ = Unions(2 * triangles_.size());
+    sides_ = meshing::TriangleSides(triangles_.size());
   }
 
-  StitchedSurface run(Seams seams) && {
+  StitchedSurface run() && {
     const std::vector<EdgeUse> all = meshing::edge_uses(triangles_);
     // Polygons come first, so that the cut of a Möbius strip passes between them.
     meshing::for_each_edge(all, [&](std::span<const EdgeUse> uses) {
@@ -122,7 +122,7 @@ class Stitcher {
     });
     std::ranges::stable_sort(open, {}, &EdgeUse::ends);
     meshing::for_each_edge(open, [&](std::span<const EdgeUse> uses) {
-      if (sews(seams) && glue(uses)) ++result_.seam_edges;
+      if (sews(seams_) && glue(uses)) ++result_.seam_edges;
     });
     form_sheet();
     trace_corners();
@@ -195,14 +195,8 @@ class Stitcher {
   bool glue(std::span<const EdgeUse> uses) {
     if (uses.size() == 1) return false;
     if (uses.size() > 2) refuse(uses);
-    const Index one = 2 * uses[0].triangle;
-    const Index other = 2 * uses[1].triangle + (uses[0].rising == uses[1].rising ? 1 : 0);
-    const bool twists = sides_.find(one) == sides_.find(other ^ 1);
-    if (twists && !may_twist_) return true;  // a Möbius strip is cut here
-    if (!twists) {
-      sides_.join(one, other);
-      sides_.join(one ^ 1, other ^ 1);
-    }
+    const bool twists = !sides_.join(uses[0], uses[1]);
+    if (twists && seams_ != Seams::sew_all) return true;  // a Möbius strip is cut here
     for (const Index end : uses[0].ends)
       fans_.join(corner_at(uses[0].triangle, end), corner_at(uses[1].triangle, end));
     return true;
@@ -265,10 +259,10 @@ class Stitcher {
     std::vector<double> area(2 * triangles_.size());
     for (Index t = 0; t < std::ssize(triangles_); ++t) {
       const auto [a, b, c] = sheet.corners(t);
-      area[sides_.find(2 * t)] += (b - a).cross(c - a).norm();
+      area[sides_.front(t)] += (b - a).cross(c - a).norm();
     }
     for (Index t = 0; t < std::ssize(triangles_); ++t) {
-      const Index own = sides_.find(2 * t), opposite = sides_.find(2 * t + 1);
+      const Index own = sides_.front(t), opposite = sides_.back(t);
       if (std::pair(area[own], opposite) < std::pair(area[opposite], own))
         std::swap(sheet.triangles[t][1], sheet.triangles[t][2]);
     }
@@ -276,11 +270,12 @@ class Stitcher {
 
   const Surface& surface_;
   const std::string& place_;
-  bool may_twist_;
+  Seams seams_;
   std::vector<Index> site_;  // for each of the file's vertices, the first one in its place
   Unions names_;             // the file's vertices, with the ends of edges of no length joined
   std::vector<meshing::Face> triangles_;  // by those names
-  Unions fans_{0}, sides_{0};
+  Unions fans_{0};
+  meshing::TriangleSides sides_{0};
   StitchedSurface result_;
 };
 
@@ -294,7 +289,7 @@ bool is_mere_line(const Sheet& sheet) {
 }  // namespace
 
 StitchedSurface stitch(const Surface& surface, const std::string& place, Seams seams) {
-  StitchedSurface stitched = Stitcher(surface, place, seams).run(seams);
+  StitchedSurface stitched = Stitcher(surface, place, seams).run();
   if (!std::isfinite(stitched.sheet.area()) || is_mere_line(stitched.sheet))
     throw InputError(place, "the surface has no area that can be measured",
                      "it needs faces that are more than lines, of a size between 1e-70 and 1e70");

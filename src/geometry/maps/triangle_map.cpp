@@ -23,28 +23,25 @@ Sides TriangleMap::image(Index triangle) const {
   return sides;
 }
 
-// Triangle t has the sides 2t, as it is written, and 2t + 1.
 void orient_charts(TriangleMap& map) {
   const auto count = static_cast<Index>(map.triangles.size());
-  meshing::Unions charts(count), sides(2 * map.triangles.size());
+  meshing::Unions charts(count);
+  meshing::TriangleSides sides(count);
   meshing::for_each_edge(meshing::edge_uses(map.triangles), [&](const auto& uses) {
-    if (uses.size() != 2 || !charts.join(uses[0].triangle, uses[1].triangle)) return;
-    const Index one = 2 * uses[0].triangle;
-    const Index other = 2 * uses[1].triangle + (uses[0].rising == uses[1].rising ? 1 : 0);
-    sides.join(one, other);
-    sides.join(one ^ 1, other ^ 1);
+    if (uses.size() == 2 && charts.join(uses[0].triangle, uses[1].triangle))
+      sides.join(uses[0], uses[1]);
   });
   map.chart_of = charts.numbered();
 
   std::vector<double> written(2 * map.triangles.size()), unflipped(written);  // areas
   for (Index t = 0; t < count; ++t) {
     const double area = map.rest(t).determinant(), sign = map.image(t).determinant();
-    written[sides.find(2 * t)] += area;
+    written[sides.front(t)] += area;
     if (sign != 0 && map.target != TriangleMap::Target::surface)
-      unflipped[sides.find(2 * t + (sign < 0 ? 1 : 0))] += area;
+      unflipped[sign < 0 ? sides.back(t) : sides.front(t)] += area;
   }
   for (Index t = 0; t < count; ++t) {
-    Index front = sides.find(2 * t), back = sides.find(2 * t + 1);
+    Index front = sides.front(t), back = sides.back(t);
     if (std::tie(unflipped[front], written[front], back) <
         std::tie(unflipped[back], written[back], front)) {
       std::swap(map.triangles[t][1], map.triangles[t][2]);

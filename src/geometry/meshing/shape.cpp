@@ -43,7 +43,7 @@ Shape::Shape(const Surface& repaired, const Surface& sliced)
       bounds_(bounds_of(repaired.vertices)),
       skin_(sliced.vertices, sliced.triangles),
       creases_(find_creases(repaired)) {
-  Unions connected = connected_vertices(sliced);
+  Unions connected = connected_vertices(sliced.vertices.size(), sliced.triangles);
   for (const Face& face : sliced.triangles) pieces_.push_back(connected.find(face[0]));
 
   constexpr int kSamples = 1000;

@@ -1,6 +1,7 @@
 #include "geometry/meshing/surface_edges.hpp"
 
 #include <bit>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -32,9 +33,17 @@ std::vector<EdgeUse> edge_uses(std::span<const Face> triangles) {
   return uses;
 }
 
-Unions connected_vertices(const Surface& surface) {
-  Unions pieces(surface.vertices.size());
-  for (const auto& [a, b, c] : surface.triangles) {
+bool TriangleSides::join(const EdgeUse& one, const EdgeUse& other) {
+  const Index a = 2 * one.triangle, b = 2 * other.triangle + (one.rising == other.rising ? 1 : 0);
+  if (sides_.find(a) == sides_.find(b ^ 1)) return false;
+  sides_.join(a, b);
+  sides_.join(a ^ 1, b ^ 1);
+  return true;
+}
+
+Unions connected_vertices(size_t vertices, std::span<const Face> triangles) {
+  Unions pieces(vertices);
+  for (const auto& [a, b, c] : triangles) {
     pieces.join(a, b);
     pieces.join(a, c);
   }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <numeric>
 #include <span>
 
+#include "geometry/meshing/unions.hpp"
 #include "geometry/surface.hpp"
 
 namespace pliant::meshing {
@@ -34,34 +34,22 @@ void for_each_edge(std::span<const EdgeUse> uses, Visit visit) {
   }
 }
 
-// Sets of numbers that can be joined. Each is named by its smallest member.
-class Unions {
+// Triangle t has the sides 2t, as it is written, and 2t + 1. Sides that continue each other across
+// an edge are joined into one set.
+class TriangleSides {
  public:
-  explicit Unions(size_t size) : parent_(size) { std::iota(parent_.begin(), parent_.end(), 0); }
-  Index find(Index a) {
-    while (parent_[a] != a) a = parent_[a] = parent_[parent_[a]];
-    return a;
-  }
-  // False if they were one set already.
-  bool join(Index a, Index b) {
-    const auto [low, high] = sorted_edge(find(a), find(b));
-    parent_[high] = low;
-    return low != high;
-  }
-  // For each member the number of its set, counted from 0.
-  std::vector<Index> numbered() {
-    std::vector<Index> numbers(parent_.size());
-    for (Index a = 0, count = 0; a < std::ssize(numbers); ++a)
-      numbers[a] = find(a) == a ? count++ : numbers[find(a)];
-    return numbers;
-  }
+  explicit TriangleSides(size_t triangles) : sides_(2 * triangles) {}
+  Index front(Index triangle) { return sides_.find(2 * triangle); }
+  Index back(Index triangle) { return sides_.find(2 * triangle + 1); }
+  // Across the edge of these two uses. False, and nothing is joined, if it closes a Möbius strip.
+  bool join(const EdgeUse& one, const EdgeUse& other);
 
  private:
-  std::vector<Index> parent_;
+  Unions sides_;
 };
 
 // The vertices, in sets that the triangles connect.
-Unions connected_vertices(const Surface& surface);
+Unions connected_vertices(size_t vertices, std::span<const Face> triangles);
 
 // The vertices at which the triangles form more than one fan, sorted.
 std::vector<Index> pinched_vertices(std::span<const Face> triangles, std::span<const EdgeUse> uses);

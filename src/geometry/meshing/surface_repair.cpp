@@ -83,23 +83,17 @@ Surface welded(const Surface& surface) {
 }
 
 void orient_patches(Surface& surface) {
-  // Triangle t has the sides 2t and 2t + 1. Neighbours join the sides that continue each other.
-  Unions sides(2 * surface.triangles.size());
+  TriangleSides sides(surface.triangles.size());
   for_each_edge(edge_uses(surface.triangles), [&](std::span<const EdgeUse> uses) {
-    if (uses.size() != 2) return;
-    const Index one = 2 * uses[0].triangle;
-    const Index other = 2 * uses[1].triangle + (uses[0].rising == uses[1].rising);
-    if (sides.find(one) == sides.find(other ^ 1)) return;  // a Möbius strip has to be cut
-    sides.join(one, other);
-    sides.join(one ^ 1, other ^ 1);
+    if (uses.size() == 2) sides.join(uses[0], uses[1]);
   });
   std::vector<double> front_area(2 * surface.triangles.size());
   for (Index t = 0; t < std::ssize(surface.triangles); ++t) {
-    front_area[sides.find(2 * t)] +=
+    front_area[sides.front(t)] +=
         Triangle::of(surface.vertices, surface.triangles[t]).area_vector().norm();
   }
   for (Index t = 0; t < std::ssize(surface.triangles); ++t) {
-    const Index front = sides.find(2 * t), back = sides.find(2 * t + 1);
+    const Index front = sides.front(t), back = sides.back(t);
     if (std::pair(front_area[front], front) < std::pair(front_area[back], back)) {
       turn_over(surface.triangles[t]);
     }
@@ -124,7 +118,7 @@ void cap_holes(Surface& surface) {
 void turn_outward(Surface& surface) {
   if (enclosed_volume(surface) < 0) std::ranges::for_each(surface.triangles, turn_over);
 
-  Unions connected = connected_vertices(surface);
+  Unions connected = connected_vertices(surface.vertices.size(), surface.triangles);
   std::map<Index, std::vector<Index>> pieces;
   for (Index t = 0; t < std::ssize(surface.triangles); ++t) {
     pieces[connected.find(surface.triangles[t][0])].push_back(t);

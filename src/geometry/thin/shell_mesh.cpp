@@ -11,7 +11,7 @@ namespace pliant {
 namespace {
 
 void turn_closed_pieces_outward(Sheet& sheet) {
-  meshing::Unions pieces = meshing::connected_vertices({sheet.vertices, sheet.triangles});
+  meshing::Unions pieces = meshing::connected_vertices(sheet.vertices.size(), sheet.triangles);
   std::vector<double> volumes(sheet.vertices.size());
   for (Index t = 0; t < std::ssize(sheet.triangles); ++t) {
     const Index piece = pieces.find(sheet.triangles[t][0]);
