@@ -94,11 +94,7 @@ Mesh fill_solid(Surface surface, Index target_cells, const std::string& place) {
   return mesh;
 }
 
-void check_numbers(const Surface& surface, Index target_cells, const std::string& place) {
-  if (target_cells < 1) {
-    throw InputError(place, fmt::format("cannot be filled with {} cells", target_cells),
-                     "ask for a positive number");
-  }
+void check_vertices(const Surface& surface, const std::string& place) {
   const auto check_corners = [&](const auto& corners) {
     for (const Index v : corners) {
       if (v < 0 || v >= std::ssize(surface.vertices) || !surface.vertices[v].allFinite()) {
@@ -114,9 +110,17 @@ void check_numbers(const Surface& surface, Index target_cells, const std::string
 }  // namespace
 }  // namespace meshing
 
+void check_target_cells(Index target_cells, const std::string& place) {
+  if (target_cells < 1) {
+    throw InputError(place, fmt::format("cannot be filled with {} cells", target_cells),
+                     "ask for a positive number");
+  }
+}
+
 Mesh fill(const Surface& surface, Index target_cells, const std::string& place) {
   using namespace meshing;
-  check_numbers(surface, target_cells, place);
+  check_target_cells(target_cells, place);
+  check_vertices(surface, place);
   Surface clean =
       welded(surface.triangles.empty() ? surface : Surface{surface.vertices, surface.triangles});
   if (clean.triangles.empty() && clean.segments.empty()) {

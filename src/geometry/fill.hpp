@@ -12,4 +12,7 @@ namespace pliant {
 // plane z = const. Throws an InputError at `place` if nothing is enclosed. See docs/meshing.md.
 Mesh fill(const Surface& surface, Index target_cells, const std::string& place);
 
+// Throws an InputError at `place` unless the count is positive.
+void check_target_cells(Index target_cells, const std::string& place);
+
 }  // namespace pliant

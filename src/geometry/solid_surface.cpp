@@ -1,8 +1,9 @@
 #include "geometry/solid_surface.hpp"
 
-#include <fmt/format.h>
+#include <utility>
 
 #include "base/error.hpp"
+#include "geometry/fill.hpp"
 #include "geometry/meshing/improve.hpp"
 #include "geometry/meshing/restore_volume.hpp"
 #include "geometry/solid/block_tets.hpp"
@@ -18,10 +19,7 @@ Mesh fill(const Solid& solid, Index target_cells, const std::string& place) {
   if (solid.voxels.empty()) {
     throw InputError(place, "has no volume to fill", "give a body that is not empty");
   }
-  if (target_cells < 1) {
-    throw InputError(place, fmt::format("cannot be filled with {} cells", target_cells),
-                     "ask for a positive number");
-  }
+  check_target_cells(target_cells, place);
   // In voxels, where no digits are lost to the body's size or place.
   solids::Blocks blocks(solid);
   const Vec3 origin = std::exchange(blocks.grid.origin, Vec3::Zero());

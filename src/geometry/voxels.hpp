@@ -20,6 +20,9 @@ struct Block3 {
   }
 };
 
+// The corners of a cube are numbered by bits, x fastest.
+inline Voxel corner_offset(int corner) { return {corner & 1, corner >> 1 & 1, corner >> 2}; }
+
 // Calls visit(v) for low ≤ v ≤ high.
 template <class Visit>
 void for_each_voxel(const Voxel& low, const Voxel& high, Visit&& visit) {

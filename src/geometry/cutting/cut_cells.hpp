@@ -27,8 +27,6 @@ struct CutCells {
   Bounds box(Index cell) const { return {grid.corner(voxel(cell)), grid.corner(voxel(cell) + 1)}; }
 };
 
-inline Voxel corner_offset(int corner) { return {corner & 1, corner >> 1 & 1, corner >> 2}; }
-
 // The corners of cut cells, and how they hang together.
 struct CornerGraph {
   explicit CornerGraph(const CutCells& cut);

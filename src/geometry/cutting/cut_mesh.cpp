@@ -1,4 +1,4 @@
-#include <numeric>
+#include <algorithm>
 
 #include "geometry/cutting/fragments.hpp"
 

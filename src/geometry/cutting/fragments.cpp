@@ -1,7 +1,7 @@
 #include "geometry/cutting/fragments.hpp"
 
+#include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "geometry/meshing/unions.hpp"
 
@@ -109,7 +109,7 @@ VoxelGrid grid_with_corners(const Bounds& box, double volume, Index corners,
     return static_cast<double>(std::ranges::count(is_corner, true));
   };
   // A box with these sides would have too many corners already, so the side only ever grows.
-  double side = std::cbrt(std::max({volume / corners, box.volume() / kMostVoxels}));
+  double side = std::cbrt(std::max(volume / corners, box.volume() / kMostVoxels));
   for (;;) {
     const VoxelGrid grid = grid_of(side);
     const double excess = count_corners(grid) / corners;

@@ -7,6 +7,7 @@
 
 namespace pliant {
 
+// Van Oosterom and Strackee's formula.
 double spherical_area(const Vec3& a, const Vec3& b, const Vec3& c) {
   return 2 * std::atan2(a.dot((b - a).cross(c - a)), 1 + a.dot(b) + b.dot(c) + c.dot(a));
 }

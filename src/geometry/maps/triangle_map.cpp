@@ -2,9 +2,9 @@
 
 #include <Eigen/LU>
 
-#include <cmath>
-#include <numbers>
+#include <tuple>
 
+#include "geometry/maps/cone.hpp"
 #include "geometry/meshing/surface_edges.hpp"
 
 namespace pliant {
@@ -53,15 +53,12 @@ void orient_charts(TriangleMap& map) {
   }
 }
 
-// Van Oosterom and Strackee's formula.
 double sphere_coverage(const TriangleMap& map) {
-  double half = 0;
-  for (const auto& [i, j, k] : map.triangles) {
-    const Vec3 a = map.images[i].normalized(), b = map.images[j].normalized(),
-               c = map.images[k].normalized();
-    half += std::atan2((b - a).cross(c - a).dot(a), 1 + a.dot(b) + b.dot(c) + c.dot(a));
-  }
-  return half / (2 * std::numbers::pi);
+  const auto direction = [&](Index v) -> Vec3 { return map.images[v].normalized(); };
+  double area = 0;
+  for (const auto& [a, b, c] : map.triangles)
+    area += spherical_area(direction(a), direction(b), direction(c));
+  return area / kSphereArea;
 }
 
 }  // namespace pliant

@@ -35,7 +35,7 @@ BlockTets block_tets(const Blocks& blocks, const Net& net, double fewest_cells) 
   const auto add_cube = [&](const Voxel& v) {
     const int mirror = v.sum() & 1;
     std::array<Index, 8> corners{};
-    for (int k = 0; k < 8; ++k) corners[k] = node(v + Voxel((k & 1) ^ mirror, k >> 1 & 1, k >> 2));
+    for (int k = 0; k < 8; ++k) corners[k] = node(v + corner_offset(k ^ mirror));
     for (meshing::Tet cell : kCells) {
       for (Index& corner : cell) corner = corners[corner];
       if (meshing::tet_volume(tets.nodes, cell) < 0) std::swap(cell[0], cell[1]);

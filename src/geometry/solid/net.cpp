@@ -33,7 +33,7 @@ unsigned pinching_voxels(unsigned set) {
 void mend_pinches(Blocks& blocks) {
   const auto steps = block_steps(blocks.grid);
   std::array<Index, 8> octants{};
-  for (int k = 0; k < 8; ++k) octants[k] = blocks.grid.index({k & 1, k >> 1 & 1, k >> 2});
+  for (int k = 0; k < 8; ++k) octants[k] = blocks.grid.index(corner_offset(k));
   std::array<unsigned, 256> pinching{};
   for (unsigned set = 0; set < 256; ++set) pinching[set] = pinching_voxels(set);
 
