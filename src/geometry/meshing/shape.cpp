@@ -45,9 +45,12 @@ Shape::Shape(const Surface& repaired, const Surface& sliced)
       creases_(find_creases(repaired)) {
   Unions connected = connected_vertices(sliced.vertices.size(), sliced.triangles);
   for (const Face& face : sliced.triangles) pieces_.push_back(connected.find(face[0]));
+  if (!has_buried_parts(area_of(repaired))) volume_ = enclosed_volume(repaired);
+}
 
+bool Shape::has_buried_parts(double area) const {
   constexpr int kSamples = 1000;
-  const double area_per_sample = area_of(repaired) / kSamples;
+  const double area_per_sample = area / kSamples;
   double unsampled = 0, buried = 0;
   for (Index t = 0; t < std::ssize(skin_.triangles()); ++t) {
     const Triangle& triangle = skin_.triangles()[t];
@@ -60,7 +63,7 @@ Shape::Shape(const Surface& repaired, const Surface& sliced)
         unsampled / 3 * (is_buried(triangle.a) + is_buried(triangle.b) + is_buried(triangle.c));
     unsampled = 0;
   }
-  if (buried < 0.01 * kSamples) volume_ = enclosed_volume(repaired);
+  return buried >= 0.01 * kSamples;
 }
 
 bool Shape::contains(const Vec3& point) const {

@@ -27,6 +27,7 @@ class Shape {
 
  private:
   Shape(const Surface& repaired, const Surface& sliced);
+  bool has_buried_parts(double area) const;  // by samples spread over the skin's area
 
   bool is_watertight_;
   Bounds bounds_;

@@ -112,6 +112,25 @@ std::vector<Bridge> possible_bridges(const Block3& grid, const Pieces& pieces, c
   return bridges;
 }
 
+// Kruskal's forest, in which no bridge over blank voxels joins two large groups.
+std::vector<Bridge> spanning_bridges(std::vector<Bridge> possible,
+                                     const std::vector<double>& shares) {
+  std::vector<Bridge> built;
+  meshing::Unions groups(shares.size());
+  std::vector<double> group_shares = shares;
+  for (Bridge& bridge : possible) {
+    const Index a = groups.find(bridge.pieces[0]), b = groups.find(bridge.pieces[1]);
+    const bool crosses_blank = bridge.cost > std::ssize(bridge.voxels);
+    if (a == b || (crosses_blank && std::min(group_shares[a], group_shares[b]) > kPartShare)) {
+      continue;
+    }
+    groups.join(a, b);
+    group_shares[groups.find(a)] = group_shares[a] + group_shares[b];
+    built.push_back(std::move(bridge));
+  }
+  return built;
+}
+
 // Takes away the bridges that lead to nothing but specks.
 void prune_dead_ends(std::vector<Bridge>& bridges, const std::vector<double>& shares) {
   std::vector<double> carried = shares;
@@ -139,20 +158,7 @@ void bridge_and_sweep(const VoxelGrid& grid, const Crust& crust, const Cloud& cl
   const Pieces pieces(grid, body);
   if (pieces.sizes.size() < 2) return;
   const std::vector<double> shares = shares_of(grid, pieces, crust.covered, cloud);
-
-  std::vector<Bridge> built;
-  meshing::Unions groups(shares.size());
-  std::vector<double> group_shares = shares;
-  for (Bridge& bridge : possible_bridges(grid, pieces, crust.faint)) {
-    const Index a = groups.find(bridge.pieces[0]), b = groups.find(bridge.pieces[1]);
-    const bool crosses_blank = bridge.cost > std::ssize(bridge.voxels);
-    if (a == b || (crosses_blank && std::min(group_shares[a], group_shares[b]) > kPartShare)) {
-      continue;
-    }
-    groups.join(a, b);
-    group_shares[groups.find(a)] = group_shares[a] + group_shares[b];
-    built.push_back(std::move(bridge));
-  }
+  std::vector<Bridge> built = spanning_bridges(possible_bridges(grid, pieces, crust.faint), shares);
   prune_dead_ends(built, shares);
 
   meshing::Unions objects(shares.size());

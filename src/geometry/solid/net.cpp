@@ -170,6 +170,29 @@ std::vector<Quad> outer_quads(const Blocks& blocks, Net& net) {
   return quads;
 }
 
+// Along the shorter diagonal.
+void add_halves(const Quad& quad, Surface& surface) {
+  std::array<Index, 4> corners = quad.vertices;
+  const auto diagonal = [&](int k) {
+    return (surface.vertices[corners[k]] - surface.vertices[corners[k + 2]]).squaredNorm();
+  };
+  if (diagonal(1) < diagonal(0)) std::ranges::rotate(corners, corners.begin() + 1);
+  const auto [a, b, c, d] = corners;
+  surface.triangles.insert(surface.triangles.end(), {{a, b, c}, {a, c, d}});
+}
+
+// The smoother is that of the surface's vertices.
+void lift_to_volume(double volume, const Smoother& smoother, Surface& surface) {
+  constexpr double kLargestLift = 0.1;  // in voxels
+  for (int round = 0; round < 3; ++round) {
+    const double lack = volume - meshing::enclosed_volume(surface);
+    const double lift = std::clamp(lack / meshing::area_of(surface), -kLargestLift, kLargestLift);
+    const std::vector<Vec3> normals = smoother.area_vectors();
+    for (size_t v = 0; v < normals.size(); ++v)
+      surface.vertices[v] += lift * normals[v].normalized();
+  }
+}
+
 }  // namespace
 
 Blocks::Blocks(const Solid& solid) : grid(solid.grid) {
@@ -193,25 +216,8 @@ Net::Net(const Blocks& blocks) {
   std::vector<Vec3>& vertices = surface.vertices;
   Smoother smoother(quads, vertices);
   smoother.smooth();
-  for (const Quad& quad : quads) {
-    auto corners_of_quad = quad.vertices;
-    const auto diagonal = [&](int k) {
-      return (vertices[quad.vertices[k]] - vertices[quad.vertices[k + 2]]).squaredNorm();
-    };
-    if (diagonal(1) < diagonal(0))
-      std::ranges::rotate(corners_of_quad, corners_of_quad.begin() + 1);
-    const auto [a, b, c, d] = corners_of_quad;
-    surface.triangles.insert(surface.triangles.end(), {{a, b, c}, {a, c, d}});
-  }
-
-  constexpr double kLargestLift = 0.1;  // in voxels
-  for (int round = 0; round < 3; ++round) {
-    const double lack =
-        blocks.volume / blocks.grid.spacing.prod() - meshing::enclosed_volume(surface);
-    const double lift = std::clamp(lack / meshing::area_of(surface), -kLargestLift, kLargestLift);
-    const std::vector<Vec3> normals = smoother.area_vectors();
-    for (size_t v = 0; v < vertices.size(); ++v) vertices[v] += lift * normals[v].normalized();
-  }
+  for (const Quad& quad : quads) add_halves(quad, surface);
+  lift_to_volume(blocks.volume / blocks.grid.spacing.prod(), smoother, surface);
   for (Vec3& vertex : vertices)
     vertex = blocks.grid.origin + blocks.grid.spacing.cwiseProduct(vertex);
 }
