@@ -52,12 +52,18 @@ class Midpoints {
 std::vector<ChildCorners> children_of(const Mesh& mesh, Index cell) {
   if (mesh.dimension == 2) return {kTriangleChildren.begin(), kTriangleChildren.end()};
   const auto corners = mesh.corners(cell);
-  const auto& cut = *std::ranges::min_element(kOctahedronCuts, {}, [&](const auto& candidate) {
+  const auto square = [&](const auto& candidate) {
     const auto [a, b] = cell_edges(3)[candidate[0] - 4];
     const auto [c, d] = cell_edges(3)[candidate[1] - 4];
     const auto at = [&](int k) -> const Vec3& { return mesh.nodes[corners[k]]; };
     return (at(a) - at(c) + (at(b) - at(d))).squaredNorm();
-  });
+  };
+  // On a lattice they tie. Round-off must not choose among them, or moving a body would.
+  constexpr double kClearlyLess = 1 - 1e-6;
+  std::array<int, 6> cut = kOctahedronCuts[0];
+  for (const auto& other : std::span(kOctahedronCuts).subspan(1)) {
+    if (square(other) < kClearlyLess * square(cut)) cut = other;
+  }
   std::vector<ChildCorners> children(kTipChildren.begin(), kTipChildren.end());
   for (int k = 0; k < 4; ++k)
     children.push_back({cut[0], cut[1], cut[2 + k], cut[2 + (k + 1) % 4]});
