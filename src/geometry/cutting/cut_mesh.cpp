@@ -7,6 +7,9 @@ namespace {
 
 using Tetrahedron = std::array<Vec3, 4>;
 
+// In voxels. What is this near to a plane of the grid lies in it, even far from the origin.
+constexpr double kOnGridPlane = 1e-8;
+
 // Adds what is left of a tetrahedron where sign × coordinate ≤ limit.
 void clip_to_half_space(Tetrahedron t, int axis, double sign, double limit,
                         std::vector<Tetrahedron>& kept) {
@@ -93,7 +96,7 @@ class MeshCutter {
       box.extend(corner(cell, k));
       areas[k] = outward_area(cell, k);
     }
-    const Vec3 margin = 1e-10 * grid.spacing;
+    const Vec3 margin = kOnGridPlane * grid.spacing;
     const Voxel low = grid.voxel_of(box.min() + margin);
     const Voxel high = grid.voxel_of(box.max() - margin).max(low);
     for_each_voxel(low, high, [&](const Voxel& v) {
@@ -164,13 +167,14 @@ class MeshCutter {
         std::max(u.cwiseQuotient(grid.spacing).norm(), v.cwiseQuotient(grid.spacing).norm());
     const int steps = static_cast<int>(3.001 * length) + 1;
     const Vec3 area = outward_area(cell, side);
-    const Vec3 inward = -1e-7 * grid.spacing.minCoeff() * area.normalized();
-    // A sliver between the facets must know this side too.
     const Vec3 normal = area.normalized();
+    const Vec3 inward = -1e-7 * grid.spacing.minCoeff() * normal;
+    // A sliver between the facets must know this side too.
+    const double reach = (0.5 - kOnGridPlane) * normal.cwiseAbs().dot(grid.spacing);
     for (Index f = starts_[cell]; f < starts_[cell + 1]; ++f) {
       const auto& [voxel, moments] = fragments_.items[f];
       const Vec3 centre = grid.centre(grid.at(voxel));
-      if (std::abs(normal.dot(centre - base)) >= normal.cwiseAbs().dot(grid.spacing) / 2) continue;
+      if (std::abs(normal.dot(centre - base)) >= reach) continue;
       const Vec3 centroid = centre + moments.first / moments.volume;
       fragments_.facets.push_back(
           {centroid - normal.dot(centroid - base) * normal, 1e-12 * area, f});

@@ -1,5 +1,6 @@
 #include "geometry/cutting/hull.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace pliant {
@@ -15,7 +16,8 @@ Hull cut_facets(std::span<const Vec3> nodes, const Facets& facets, const Vec3& s
       const Vec3 edge = nodes[corners[k]] - nodes[corners[(k + 1) % 3]];
       length = std::max(length, edge.cwiseQuotient(step).lpNorm<Eigen::Infinity>());
     }
-    const int n = static_cast<int>(length + 0.9) + (length < 0.1 ? 1 : 0);
+    // The odd fraction keeps round-off from deciding at lengths such as 1.1.
+    const int n = std::max(1, static_cast<int>(length + 0.900001));
     const auto point = [&](int i, int j) {
       Blend blend;
       Vec3 position = nodes[corners[0]];
