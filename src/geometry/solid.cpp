@@ -1,6 +1,6 @@
 #include "geometry/solid.hpp"
 
-#include <algorithm>
+#include <cmath>
 #include <numbers>
 
 #include "geometry/meshing/triangle_tree.hpp"
@@ -29,11 +29,10 @@ Splats splats_on(const Surface& surface) {
   // A Fibonacci lattice: even steps in the area swept from a corner, and golden steps across. What
   // a triangle leaves over goes to the next, so tiny ones get their share too.
   Splats splats;
-  double ahead = area_each / 2, across = 0;
-  for (meshing::Triangle t : triangles) {
-    while ((t.b - t.c).norm() > std::min((t.a - t.b).norm(), (t.a - t.c).norm())) {
-      t = {t.b, t.c, t.a};
-    }
+  double ahead = 0.5001 * area_each;  // from a half, a step could end just where a triangle does
+  double across = 0;
+  for (const meshing::Triangle& triangle : triangles) {
+    const meshing::Triangle t = triangle.with_tip_first(1e-6);  // round-off must not break a tie
     const double own = t.area_vector().norm();
     Mat3 frame;
     frame.col(2) = t.normal();

@@ -20,14 +20,10 @@ class ProbeScatterer {
 
   std::vector<Probe> scatter() && {
     for (Index t = 0; t < std::ssize(shape_.skin().triangles()); ++t) {
-      Triangle face = shape_.skin().triangles()[t];
+      const Triangle& face = shape_.skin().triangles()[t];
       if (face.area_vector().isZero(0)) continue;
       // With the shortest edge opposite a, a needle is covered by one row.
-      while ((face.b - face.c).norm() >
-             std::min((face.a - face.b).norm(), (face.a - face.c).norm())) {
-        face = {face.b, face.c, face.a};
-      }
-      cover(t, face, {Eigen::Vector2d(0, 0), Eigen::Vector2d(1, 1)});
+      cover(t, face.with_tip_first(), {Eigen::Vector2d(0, 0), Eigen::Vector2d(1, 1)});
     }
     return std::move(probes_);
   }

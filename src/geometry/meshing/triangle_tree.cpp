@@ -50,6 +50,13 @@ Vec3 Triangle::nearest(const Vec3& point) const {
   return best;
 }
 
+Triangle Triangle::with_tip_first(double slack) const {
+  Triangle t = *this;
+  while ((t.b - t.c).norm() > (1 + slack) * std::min((t.a - t.b).norm(), (t.a - t.c).norm()))
+    t = {t.b, t.c, t.a};
+  return t;
+}
+
 TriangleTree::TriangleTree(std::span<const Vec3> points, std::span<const Face> faces)
     : triangles_(triangles_at(points, faces)),
       tree_(BoxTree::over(triangles_,
