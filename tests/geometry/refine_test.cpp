@@ -94,6 +94,13 @@ TEST(Refine, PutsNewNodesOnTheCurvedMap) {
   }
 }
 
+TEST(Refine, CutsALatticeAlikeInOtherUnitsElsewhere) {
+  const Mesh here = box_mesh(Bounds(Vec3::Zero(), Vec3::Ones()), {3, 3, 3});
+  Mesh there = here;
+  for (Vec3& node : there.nodes) node = 0.7 * node + Vec3(1000.1, -300.3, 20.7);
+  EXPECT_EQ(refine(there).connectivity, refine(here).connectivity);
+}
+
 TEST(Refine, DoesNotLetShapesDecay) {
   std::mt19937 random(4);
   std::uniform_real_distribution<double> uniform(-0.3, 0.3);
