@@ -6,8 +6,6 @@ namespace {
 constexpr double kShareOfGapKept = 0.25;
 constexpr double kPressedCloseness = 0.01;
 constexpr double kMostStiffening = 1e4;
-constexpr int kMostFrictionRounds = 20;
-constexpr double kSettledFriction = 1e-3;
 
 }  // namespace
 
@@ -34,11 +32,7 @@ std::span<const Touch> Contact::touches(const Vector& x) {
 void Contact::begin_step(const Vector& x, double duration, std::vector<Vec3> spins) {
   if (!friction_.is_on()) return;
   safe_step(x, Vector::Zero(x.size()), 1);
-  friction_.begin_step(x, settings_.creep * duration, std::move(spins));
-  is_friction_settled_ = false;
-  least_friction_change_ = 2;
-  friction_.freeze(touches(x), state(), x);
-  friction_rounds_left_ = kMostFrictionRounds;
+  friction_.begin_step(x, settings_.creep * duration, std::move(spins), touches(x), state());
 }
 
 double Contact::add_barrier_forces(const Vector& x) {
@@ -110,14 +104,7 @@ bool Contact::refresh(const Vector& x, bool others_changed) {
     stiffening_ *= 2;
     return true;
   }
-  if (friction_rounds_left_ == 0 || (is_friction_settled_ && !others_changed)) return false;
-  const double change = friction_.freeze(touches_, state(), x);
-  is_friction_settled_ = change < kSettledFriction;
-  // A round that gains little counts for many: touches that come and go can make the rounds cycle.
-  const bool gains = others_changed || change < 0.7 * least_friction_change_;
-  friction_rounds_left_ = std::max(0, friction_rounds_left_ - (others_changed ? 0 : gains ? 1 : 6));
-  least_friction_change_ = others_changed ? 2 : std::min(least_friction_change_, change);
-  return true;
+  return friction_.refresh(x, touches_, state(), others_changed);
 }
 
 double Contact::min_gap(const Vector& x) {

@@ -38,9 +38,7 @@ class Contact : public Bridge {
   bool couples() const override { return hessian_.couples(); }
   double safe_step(const Vector& x, const Vector& d, double limit) override;
   bool refresh(const Vector& x, bool others_changed) override;
-  bool is_provisional() const override {
-    return friction_rounds_left_ > 0 && !is_friction_settled_;
-  }
+  bool is_provisional() const override { return friction_.is_provisional(); }
 
   // The factor on the barrier, which is all that one step leaves to the next.
   double stiffening() const { return stiffening_; }
@@ -68,10 +66,7 @@ class Contact : public Bridge {
   Friction friction_;
   Springs hessian_;
   double stiffening_ = 1;
-  int friction_rounds_left_ = 0;
-  bool is_friction_settled_ = true;
-  double least_friction_change_ = 2;  // in this step; a change is at most 1
-  std::vector<Pair> near_;            // the pairs that may be within reach on the safe step
+  std::vector<Pair> near_;  // the pairs that may be within reach on the safe step
   std::vector<Touch> touches_;
   std::vector<Vec3> positions_, forces_;
 };

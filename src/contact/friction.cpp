@@ -1,6 +1,12 @@
 #include "contact/friction.hpp"
 
 namespace pliant {
+namespace {
+
+constexpr int kMostFrictionRounds = 20;
+constexpr double kSettledFriction = 1e-3;
+
+}  // namespace
 
 Friction::Friction(const ContactSurface& surface, double coefficient)
     : surface_(surface),
@@ -17,12 +23,31 @@ double Friction::coefficient(const Pair& pair) const {
       .friction.value_or(surface_.part_of(pair.vertices[3]).friction.value_or(coefficient_));
 }
 
-void Friction::begin_step(Vector origin, double stuck, std::vector<Vec3> spins) {
+void Friction::begin_step(const Vector& origin, double stuck, std::vector<Vec3> spins,
+                          std::span<const Touch> touches, const SurfaceState& state) {
   spins_ = std::move(spins);
   spins_.resize(surface_.parts().size(), Vec3::Zero());
-  origin_ = std::move(origin);
+  origin_ = origin;
   stuck_ = stuck;
+  rounds_ = {.left = kMostFrictionRounds};
   grips_.clear();
+  freeze(touches, state, origin);
+}
+
+bool Friction::refresh(const Vector& x, std::span<const Touch> touches, const SurfaceState& state,
+                       bool others_changed) {
+  if (rounds_.left == 0 || (rounds_.is_settled && !others_changed)) return false;
+  const double change = freeze(touches, state, x);
+  rounds_.is_settled = change < kSettledFriction;
+  if (others_changed) {  // the round is theirs, and the earlier ones say nothing of the next
+    rounds_.least_change = Rounds().least_change;
+    return true;
+  }
+  // A round that gains little counts for many: touches that come and go can make the rounds cycle.
+  const bool gains = change < 0.7 * rounds_.least_change;
+  rounds_.left = std::max(0, rounds_.left - (gains ? 1 : 6));
+  rounds_.least_change = std::min(rounds_.least_change, change);
+  return true;
 }
 
 Vec3 Friction::sliding_of(const Grip& grip) const {

@@ -15,9 +15,13 @@ class Friction {
 
   // Slip is measured from `origin`; below `stuck` it is elastic.
   // `spins` turn the surfaces of round parts about their cores.
-  void begin_step(Vector origin, double stuck, std::vector<Vec3> spins);
-  // Returns by how much that changes the forces at x, against the largest that they could be.
-  double freeze(std::span<const Touch> touches, const SurfaceState& state, const Vector& x);
+  void begin_step(const Vector& origin, double stuck, std::vector<Vec3> spins,
+                  std::span<const Touch> touches, const SurfaceState& state);
+  // Freezes the touches at x for another round, and returns true, unless the forces have settled
+  // or the step's rounds are used up.
+  bool refresh(const Vector& x, std::span<const Touch> touches, const SurfaceState& state,
+               bool others_changed);
+  bool is_provisional() const { return rounds_.left > 0 && !rounds_.is_settled; }
 
   bool has_begun() const { return origin_.size() > 0; }
   const VertexSet& vertices() const { return vertices_; }
@@ -41,6 +45,15 @@ class Friction {
     Mat3 slope;      // of the pull, there
   };
 
+  // Of one step. Each ends with a change of the forces, which is at most 1.
+  struct Rounds {
+    int left = 0;
+    bool is_settled = false;
+    double least_change = 2;
+  };
+
+  // Returns by how much that changes the forces at x, against the largest that they could be.
+  double freeze(std::span<const Touch> touches, const SurfaceState& state, const Vector& x);
   double coefficient(const Pair& pair) const;
   Vec3 sliding_of(const Grip& grip) const;  // by `motions_`
   Vec3 slip_of(const Grip& grip) const { return sliding_of(grip) + grip.rolling; }
@@ -54,6 +67,7 @@ class Friction {
   Vector origin_;
   std::vector<Vec3> spins_;
   double stuck_ = 0;
+  Rounds rounds_;
   std::vector<Grip> grips_;
   VertexSet vertices_;
   bool has_hessian_ = false;
