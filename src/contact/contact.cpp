@@ -19,19 +19,26 @@ Contact::Contact(const ContactSurface& surface, const ContactSettings& settings)
       positions_(surface.size(), Vec3::Zero()),
       forces_(positions_) {}
 
+void Contact::set_stiffening(double factor) {
+  stiffening_ = factor;
+  touched_at_.reset();
+}
+
 bool Contact::find_touches_at(const Vector& x) {
+  touched_at_ = x;
   broad_phase_.vertices().get_positions(x, positions_);
   return find_touches(surface_, near_, positions_, stiffening_, touches_);
 }
 
+// Most questions are about the state that was last evaluated.
 std::span<const Touch> Contact::touches(const Vector& x) {
-  find_touches_at(x);
+  if (surface_.comm().any(!touched_at_ || *touched_at_ != x)) find_touches_at(x);
   return touches_;
 }
 
 void Contact::begin_step(const Vector& x, double duration, std::vector<Vec3> spins) {
   if (!friction_.is_on()) return;
-  safe_step(x, Vector::Zero(x.size()), 1);
+  gather_candidates(x);
   friction_.begin_step(x, settings_.creep * duration, std::move(spins), touches(x), state());
 }
 
@@ -69,9 +76,7 @@ ContactForces Contact::forces(const Vector& x) {
 }
 
 void Contact::add_hessian(const Vector& x, Hessian kind) {
-  hessian_.springs.clear();
-  hessian_.tilts.clear();
-  hessian_.knots.clear();
+  hessian_.clear();
   for (const Touch& touch : touches(x)) add_barrier_hessian(touch, state(), kind, hessian_);
   friction_.add_hessian(x, hessian_);
   hessian_.add_diagonal_to_bodies();
@@ -81,6 +86,7 @@ double Contact::safe_step(const Vector& x, const Vector& d, double limit) {
   friction_.expect(d);
   broad_phase_.cover(x, limit * d);
   near_.clear();
+  touched_at_.reset();
   double share = 1;
   for (const Pair& pair : broad_phase_.pairs()) {
     const Corners at = corners_of(pair, broad_phase_.positions());
@@ -101,7 +107,7 @@ bool Contact::refresh(const Vector& x, bool others_changed) {
   const bool is_pressed = std::ranges::any_of(
       touches(x), [](const Touch& touch) { return touch.closeness() < kPressedCloseness; });
   if (comm.any(is_pressed) && stiffening_ < kMostStiffening) {
-    stiffening_ *= 2;
+    set_stiffening(2 * stiffening_);
     return true;
   }
   return friction_.refresh(x, touches_, state(), others_changed);

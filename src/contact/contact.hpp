@@ -26,6 +26,9 @@ class Contact : public Bridge {
   // From the state x. `spins` are the rotation vectors of the round parts in this step.
   void begin_step(const Vector& x, double duration, std::vector<Vec3> spins = {});
 
+  // Makes x, and nothing but x, a state that it can be asked about.
+  void gather_candidates(const Vector& x) { safe_step(x, Vector::Zero(x.size()), 1); }
+
   double evaluate(const Vector& x, Vector& gradient) override;
 
   void add_hessian(const Vector& x, Hessian kind) override;
@@ -42,7 +45,7 @@ class Contact : public Bridge {
 
   // The factor on the barrier, which is all that one step leaves to the next.
   double stiffening() const { return stiffening_; }
-  void set_stiffening(double factor) { stiffening_ = factor; }
+  void set_stiffening(double factor);
 
   ContactForces forces(const Vector& x);
   // For each part, this rank's share of the moment that friction has about a round one's core.
@@ -68,6 +71,7 @@ class Contact : public Bridge {
   double stiffening_ = 1;
   std::vector<Pair> near_;  // the pairs that may be within reach on the safe step
   std::vector<Touch> touches_;
+  std::optional<Vector> touched_at_;  // their state, while `near_` and the stiffening stay
   std::vector<Vec3> positions_, forces_;
 };
 

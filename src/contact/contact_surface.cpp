@@ -14,9 +14,8 @@ int ContactSurface::add(ContactPart part, const Collider& collider, std::span<co
     vertices_.push_back({number, static_cast<int>(owners[k]), points[k]});
   rest_.insert(rest_.end(), collider.vertices.begin(), collider.vertices.end());
   part.radius = collider.radius;
-  part.is_plane = collider.is_plane;
   part.first_facet = static_cast<Index>(facets_.size());
-  if (part.is_plane) {  // in the order that gives its normal
+  if (collider.is_plane) {  // in the order that gives its normal
     for (int k = 0; k < dimension_; ++k) {
       const Index corner = dimension_ == 3 ? collider.triangles[0][k] : collider.segments[0][k];
       rest_[part.first_vertex + k] = collider.vertices[corner];

@@ -35,7 +35,6 @@ struct ContactPart {
   std::optional<double> friction;   // which overrides the scene's
   std::optional<ContactMesh> mesh;  // if inertia keeps it in place without contact
   double radius = 0;
-  bool is_plane = false;
   Index first_vertex = 0, first_facet = 0, facet_count = 0;
   double vertex_area = 0;  // the mean
   double spacing = 0;      // about the mean length of an edge

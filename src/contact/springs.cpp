@@ -10,6 +10,12 @@ Springs::Springs(const ContactSurface& surface)
       forces_(surface.size(), Vec3::Zero()),
       blocks_(surface.size(), Mat3::Zero()) {}
 
+void Springs::clear() {
+  springs.clear();
+  tilts.clear();
+  knots.clear();
+}
+
 // A firm spring from one vertex to a prescribed obstacle is all in D.
 bool Springs::joins_unknowns() const {
   if (!knots.empty()) return true;

@@ -18,6 +18,7 @@ class Springs {
   std::vector<Knot> knots;
 
   int dimension() const { return surface_.dimension(); }
+  void clear();  // the lists
 
   // Collective, once the lists are complete.
   void add_diagonal_to_bodies();

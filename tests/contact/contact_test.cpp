@@ -193,7 +193,7 @@ TEST_P(ContactIn, AFlatSurfaceHasNoBumps) {
     Contact contact(parts.surface, {.distance = 0.08, .within_bodies = false});
     Vector x = Vector::Zero(parts.size);
     x.head(12) = place.replicate(4, 1);
-    contact.safe_step(x, 0 * x, 1);
+    contact.gather_candidates(x);
     const test::Sum sum = parts.sum(contact, x);
     energies.push_back(sum.value);
     EXPECT_NEAR(sum.gradient[0], 0, 1e-12);
