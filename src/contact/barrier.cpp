@@ -1,5 +1,7 @@
 #include "contact/barrier.hpp"
 
+#include "space/cross_matrix.hpp"
+
 namespace pliant {
 namespace {
 
@@ -25,14 +27,10 @@ struct Mollifier {
   }
 };
 
-Mat3 crossing(const Vec3& a) {
-  return Mat3{{0, -a.z(), a.y()}, {a.z(), 0, -a.x()}, {-a.y(), a.x(), 0}};
-}
-
 void add_mollifier_hessian(const Touch& touch, const Mollifier& m, Hessian kind, Springs& hessian) {
   const Vec3 twist = m.u.cross(m.v);
   Eigen::Matrix<double, 3, 12> twisting;  // ∂(u × v)
-  twisting << crossing(m.v), -crossing(m.v), -crossing(m.u), crossing(m.u);
+  twisting << cross_matrix(m.v), -cross_matrix(m.v), -cross_matrix(m.u), cross_matrix(m.u);
   const double pull = 2 * touch.energy() * m.slope;
   hessian.knots.push_back({touch.pair.vertices, pull * twisting.transpose().lazyProduct(twisting)});
   if (kind != Hessian::exact) return;
@@ -44,7 +42,7 @@ void add_mollifier_hessian(const Touch& touch, const Mollifier& m, Hessian kind,
   Eigen::Matrix<double, 12, 12> half = by_c.lazyProduct(other.transpose());
   for (int i = 0; i < 2; ++i) {
     for (int j = 0; j < 2; ++j)
-      half.block<3, 3>(3 * i, 6 + 3 * j) += (i == j ? -pull : pull) * crossing(twist);
+      half.block<3, 3>(3 * i, 6 + 3 * j) += (i == j ? -pull : pull) * cross_matrix(twist);
   }
   hessian.knots.back().stiffness += half + half.transpose();
 }

@@ -1,13 +1,8 @@
 #include "energy/pressure.hpp"
 
+#include "space/cross_matrix.hpp"
+
 namespace pliant {
-namespace {
-
-Mat3 cross_matrix(const Vec3& v) {
-  return Mat3{{0, -v.z(), v.y()}, {v.z(), 0, -v.x()}, {-v.y(), v.x(), 0}};
-}
-
-}  // namespace
 
 Pressure::Pressure(const Points& points, SurfacePatch surface, Field field)
     : points_(points),

@@ -3,6 +3,7 @@
 #include <Eigen/LU>
 
 #include "algebra/summed_matrix.hpp"
+#include "space/cross_matrix.hpp"
 
 namespace pliant {
 namespace {
@@ -25,8 +26,7 @@ class Exponential {
   Mat3 spin(const Mat3& rate) const {
     const Vec3 turn =
         Vec3(rate(2, 1) - rate(1, 2), rate(0, 2) - rate(2, 0), rate(1, 0) - rate(0, 1)) / 2;
-    const Vec3 s = turn + w_ * (versine_ * turn + remainder_ * (w_ * turn));
-    return Mat3{{0, -s[2], s[1]}, {s[2], 0, -s[0]}, {-s[1], s[0], 0}};
+    return cross_matrix(turn + w_ * (versine_ * turn + remainder_ * (w_ * turn)));
   }
 
  private:
