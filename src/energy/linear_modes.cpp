@@ -3,7 +3,6 @@
 #include "algebra/block_eigensolver.hpp"
 #include "algebra/sparse_block.hpp"
 #include "energy/vibration.hpp"
-#include "geometry/mesh.hpp"
 
 namespace pliant {
 namespace {
@@ -49,11 +48,9 @@ Matrix allowed_motions(const Block& block, const NodeSet& shapes, Index piece) {
 // Orthonormal in the mass, piece after piece until there are `enough`.
 Matrix rigid_modes(Space& space, const NodeSet& shapes, int enough) {
   const Block& block = space.block();
-  const auto piece_of = shapes.pieces();
-  const auto last =
-      static_cast<Index>(block.comm().max(piece_of.empty() ? 0 : std::ranges::max(piece_of)));
+  const Index pieces = shapes.piece_count();
   Matrix modes(block.size(), 0);
-  for (Index piece = 0; piece <= last && modes.cols() < enough; ++piece) {
+  for (Index piece = 0; piece < pieces && modes.cols() < enough; ++piece) {
     const Matrix motions = allowed_motions(block, shapes, piece);
     if (motions.cols() == 0) continue;
     Matrix gram(motions.cols(), motions.cols());
@@ -81,8 +78,7 @@ class ModeFinder {
             .held = block_.held(),
             .mass = [this](Vector x) { return mass_times(std::move(x)); },
             .inverse = [this](const Vector& load) { return inverse(load); },
-            .shift = -assemble_shifted(
-                space, materials, block_.comm().merge(bounds_of(shapes.nodes())), request.thinness),
+            .shift = -assemble_shifted(space, materials, shapes.node_bounds(), request.thinness),
             .tolerance = request.tolerance,
             .known = rigid_modes(space, shapes, request.count),
             .max_iterations = request.max_iterations} {}

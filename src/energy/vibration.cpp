@@ -5,7 +5,6 @@
 #include "algebra/band_matrix.hpp"
 #include "algebra/block_lanczos.hpp"
 #include "base/error.hpp"
-#include "geometry/mesh.hpp"
 
 namespace pliant {
 namespace {
@@ -21,10 +20,6 @@ double small_shift(std::span<const Material> materials, const Bounds& bounds, do
 
 // A basis needs few digits, but that of distributed cells must not vary with the rank count.
 double mode_tolerance(const Shapes& shapes) { return shapes.interpolates() ? 1e-8 : 1e-4; }
-
-Bounds node_bounds(const Shapes& shapes) {
-  return shapes.layout().comm().merge(bounds_of(shapes.nodes()));
-}
 
 std::vector<bool> for_each_axis(const std::vector<bool>& held, int d) {
   std::vector<bool> unknowns;
@@ -61,7 +56,7 @@ Matrix lowest_components(const Vibration& vibration, const Shapes& shapes,
       .inverse = operators.inverse,
       .shift = -vibration.shift,
       .tolerance = mode_tolerance(shapes),
-      .known = rigid_motions(shapes, pieces.loose_constants(), d, node_bounds(shapes))};
+      .known = rigid_motions(shapes, pieces.loose_constants(), d, shapes.node_bounds())};
   count = std::min(count, room_for_modes(problem));
   std::optional<Eigenpairs> pairs;
   if (vibration.takes_blocks) pairs = lowest_modes_by_block_lanczos(problem, operators, count);
@@ -151,7 +146,7 @@ Matrix vibration_modes(Space& space, const Shapes& shapes, std::span<const Mater
                        const std::vector<bool>& held, const Pieces& pieces, int count) {
   Block& block = space.block();
   block.hold(for_each_axis(held, block.dimension()));
-  const double shift = assemble_shifted(space, materials, node_bounds(shapes));
+  const double shift = assemble_shifted(space, materials, shapes.node_bounds());
   const auto mass = [&](Matrix x) -> Matrix {
     shapes.layout().update_ghosts(x.data(), block.dimension());
     return space.mass_times(x.col(0));
@@ -170,7 +165,7 @@ Matrix vibration_modes(Space& space, const Shapes& shapes, std::span<const Mater
 
 Matrix vibration_modes(const Band& band, const Shapes& shapes, std::span<const Material> materials,
                        const std::vector<bool>& held, const Pieces& pieces, int count) {
-  const double shift = small_shift(materials, node_bounds(shapes), 1);
+  const double shift = small_shift(materials, shapes.node_bounds(), 1);
   BandMatrix scalar_mass(band, 1);
   BandMatrix shifted(band, 3);
   assemble_at_rest(band, shapes, materials, shift, scalar_mass, shifted);

@@ -41,11 +41,8 @@ Mat3 linear_stretch(const Mat3& gradient) {
 }  // namespace
 
 RotationStrain::RotationStrain(Space& space, const Shapes& shapes, LinearMethod method)
-    : shapes_(shapes), dimension_(space.block().dimension()) {
+    : shapes_(shapes), dimension_(space.block().dimension()), pieces_(shapes.piece_count()) {
   const Layout& layout = shapes.layout();
-  const auto piece_of = shapes.pieces();
-  pieces_ =
-      static_cast<Index>(layout.comm().max(piece_of.empty() ? 0 : std::ranges::max(piece_of))) + 1;
   masses_ = space.mass_times(Vector::Ones(space.block().size()))(
       Eigen::seqN(0, layout.owned(), dimension_));
   tabulate();

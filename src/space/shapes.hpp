@@ -33,6 +33,10 @@ class NodeSet {
   virtual std::span<const Index> function_keys() const = 0;  // the same on any number of ranks
   virtual std::span<const Vec3> nodes() const = 0;
   virtual std::span<const Index> pieces() const = 0;  // the separate piece that each lives on
+
+  // Collective. Of the whole body.
+  Index piece_count() const;
+  Bounds node_bounds() const;
 };
 
 // Scalar shape functions that sum to one, from which skinning weights are made. With their nodes

@@ -7,11 +7,10 @@
 namespace pliant {
 
 Pieces::Pieces(const Shapes& shapes, const std::vector<bool>& held, const std::string& place)
-    : shapes_(shapes) {
+    : shapes_(shapes), count_(shapes.piece_count()) {
   constexpr size_t kMostLoosePieces = 100;
   const Comm& comm = shapes.layout().comm();
   const auto piece_of = shapes.pieces();
-  count_ = static_cast<Index>(comm.max(piece_of.empty() ? 0 : std::ranges::max(piece_of))) + 1;
   Matrix counts = Matrix::Zero(count_, 2);  // of functions, and of held ones
   for (Index f = 0; f < shapes.layout().owned(); ++f)
     counts.row(piece_of[f]) += Eigen::RowVector2d(1, held[f] ? 1 : 0);

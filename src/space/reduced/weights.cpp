@@ -8,7 +8,6 @@
 #include "algebra/block_lanczos.hpp"
 #include "algebra/summed_matrix.hpp"
 #include "base/error.hpp"
-#include "geometry/mesh.hpp"
 #include "space/reduced/pieces.hpp"
 
 namespace pliant {
@@ -52,7 +51,7 @@ double lowest_scale(const Shapes& shapes, std::span<const Material> materials) {
   double least = std::numeric_limits<double>::infinity();
   for (const auto& [law, density] : materials)
     least = std::min(least, (law.lambda + 4 * law.mu) / density);
-  return least / shapes.layout().comm().merge(bounds_of(shapes.nodes())).sizes().squaredNorm();
+  return least / shapes.node_bounds().sizes().squaredNorm();
 }
 
 // Each solve uses up its matrix, so there is one of each kind.
