@@ -60,8 +60,6 @@ inline Sides PlaneSpace::image_at(const ConstVectorView& x, const Index* nodes) 
   return sides;
 }
 
-bool PlaneSpace::renew(VectorView /*x*/) { return false; }
-
 double PlaneSpace::worst_stretch(ConstVectorView x) const {
   double worst = 1;
   for (Index patch = 0; patch < std::ssize(patches()); ++patch) {

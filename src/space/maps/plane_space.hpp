@@ -22,7 +22,6 @@ class PlaneSpace : public TriangleSpace, public Points {
   void ease(ConstVectorView x, double power);
 
   int image_dimension() const override { return 2; }
-  bool renew(VectorView x) override;
   void get_slopes(Index patch, ConstVectorView x, Slopes* slopes) override;
   void get_slope_changes(Index patch, ConstVectorView d, Slopes* slopes) override;
   void add_forces(Index patch, const Forces* forces, VectorView gradient) override;

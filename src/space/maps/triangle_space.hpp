@@ -23,7 +23,7 @@ class TriangleSpace : public Kinematics {
   virtual int image_dimension() const = 0;  // the size of F
   // Collective, between Newton's steps. May measure x from elsewhere, or change the rest shapes,
   // and then returns true.
-  virtual bool renew(VectorView x) = 0;
+  virtual bool renew(VectorView /*x*/) { return false; }
   // Where F is not linear in the unknowns, adds stress : ∂²F to the Hessian, from the forces on
   // each patch. Its negative part is left out by the share `clamping`.
   virtual void add_curvature(ConstVectorView /*x*/, std::span<const Forces> /*forces*/,
