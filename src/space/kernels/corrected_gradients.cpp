@@ -45,9 +45,9 @@ Matrix linear_part(const Kernels& kernels, Index patch, Index site) {
 void remove_linear_fields(const Kernels& kernels, Matrix& defects) {
   std::map<Index, std::vector<Index>> pieces;
   for (Index f = 0; f < defects.rows(); ++f) pieces[kernels.pieces()[f]].push_back(f);
+  const double size = bounds_of(kernels.nodes()).sizes().norm();
   for (const auto& [piece, functions] : pieces) {
-    const AffineFrame frame{kernels.nodes()[functions[0]],
-                            bounds_of(kernels.nodes()).sizes().norm()};
+    const AffineFrame frame{kernels.nodes()[functions[0]], size};
     Matrix linear(4, functions.size());
     for (Index k = 0; const Index f : functions) linear.col(k++) = frame(kernels.nodes()[f]);
     const Eigen::Matrix4d gram = linear * linear.transpose();
@@ -80,12 +80,9 @@ Matrix defects_of(const Kernels& kernels, std::span<const Matrix> gradients, con
   return defects;
 }
 
-}  // namespace
-
-std::vector<Matrix> corrected_gradients(const Kernels& kernels, const Hull& hull) {
-  const Layout& layout = kernels.layout();
-  const Graph graph(layout.size(), layout.size(), kernels.patch_count(),
-                    [&](Index patch) { return kernels.functions(patch); });
+// Σ v D, by which the μ change the integrals of the gradients. Linear fields make it singular, so
+// its diagonal is stiffened.
+std::vector<double> response_entries(const Kernels& kernels, const Graph& graph) {
   std::vector<double> entries(graph.entries());
   for (Index patch = 0; patch < kernels.patch_count(); ++patch) {
     const Table& table = kernels.table(patch);
@@ -101,6 +98,16 @@ std::vector<Matrix> corrected_gradients(const Kernels& kernels, const Hull& hull
     sum.diagonal() += (1 + 1e-12) * diagonal;
     graph.add(kernels.functions(patch), sum, entries);
   }
+  return entries;
+}
+
+}  // namespace
+
+std::vector<Matrix> corrected_gradients(const Kernels& kernels, const Hull& hull) {
+  const Layout& layout = kernels.layout();
+  const Graph graph(layout.size(), layout.size(), kernels.patch_count(),
+                    [&](Index patch) { return kernels.functions(patch); });
+  const std::vector<double> entries = response_entries(kernels, graph);
   SummedMatrix matrix(layout, graph, entries);
   matrix.factor(std::vector<bool>(layout.size()));
 

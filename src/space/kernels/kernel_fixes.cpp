@@ -14,33 +14,11 @@ class FixDistance {
   FixDistance(const Comm& comm, const Rkpm::Definition& definition, const CornerGraph& corners,
               const KernelFix& fix)
       : definition_(definition), cut_(definition.cut), corners_(corners), inside_(corners.size()) {
-    // A region may well cover corners of a part that it does not touch, across a gap.
-    std::vector<double> is_touched(cut_.size());
-    for (const Anchor& anchor : fix.anchors) is_touched[anchor.cell] = 1;
-    comm.reduce(is_touched, MPI_MAX);
-    if (fix.contains) comm.together([&] { find_border(fix.contains, is_touched); });
+    if (fix.contains) find_border(comm, fix);
     measure();
-
-    std::vector<Anchor> strays;
-    std::ranges::copy_if(fix.anchors, std::back_inserter(strays),
-                         [&](const Anchor& anchor) { return at(anchor) >= kOnFix; });
-    std::ranges::copy(comm.concatenate(strays), std::back_inserter(seeds_));
+    seed_strays(comm, fix);
     measure();
-    std::vector<double> lowering(corners.size());
-    const auto sink = [&](const Anchor& anchor, double depth) {
-      const Eigen::Vector<double, 8> weights = corner_weights(cut_, anchor).row(0);
-      const double excess = at(anchor) + depth;
-      for (int k = 0; const Index corner : cut_.cells[anchor.cell].corners) {
-        if (excess >= kOnFix)
-          lowering[corner] =
-              std::max(lowering[corner], excess * weights[k] / weights.squaredNorm());
-        ++k;
-      }
-    };
-    for (const Anchor& anchor : fix.anchors) sink(anchor, 0);
-    for (const Anchor& anchor : fix.carriers) sink(anchor, 10 * kOnFix);
-    comm.reduce(lowering, MPI_MAX);
-    distances_ -= Eigen::Map<Vector>(lowering.data(), corners.size());
+    sink_below_anchors(comm, fix);
   }
 
   const Vector& distances() const { return distances_; }
@@ -54,7 +32,15 @@ class FixDistance {
     return corner_weights(cut_, anchor).row(0).dot(distances_(cut_.cells[anchor.cell].corners));
   }
 
-  void find_border(const std::function<bool(const Vec3&)>& contains,
+  void find_border(const Comm& comm, const KernelFix& fix) {
+    // A region may well cover corners of a part that it does not touch, across a gap.
+    std::vector<double> is_touched(cut_.size());
+    for (const Anchor& anchor : fix.anchors) is_touched[anchor.cell] = 1;
+    comm.reduce(is_touched, MPI_MAX);
+    comm.together([&] { seed_border(fix.contains, is_touched); });
+  }
+
+  void seed_border(const std::function<bool(const Vec3&)>& contains,
                    std::span<const double> is_touched) {
     for (Index corner = 0; corner < corners_.size(); ++corner) {
       inside_[corner] = std::ranges::any_of(corners_.cells[corner],
@@ -76,6 +62,33 @@ class FixDistance {
         seeds_.push_back({border, cell});
       }
     }
+  }
+
+  // Those anchors that the border leaves outside.
+  void seed_strays(const Comm& comm, const KernelFix& fix) {
+    std::vector<Anchor> strays;
+    std::ranges::copy_if(fix.anchors, std::back_inserter(strays),
+                         [&](const Anchor& anchor) { return at(anchor) >= kOnFix; });
+    std::ranges::copy(comm.concatenate(strays), std::back_inserter(seeds_));
+  }
+
+  // Until each anchor is on the fix, and each carrier well within it.
+  void sink_below_anchors(const Comm& comm, const KernelFix& fix) {
+    std::vector<double> lowering(corners_.size());
+    const auto sink = [&](const Anchor& anchor, double depth) {
+      const Eigen::Vector<double, 8> weights = corner_weights(cut_, anchor).row(0);
+      const double excess = at(anchor) + depth;
+      for (int k = 0; const Index corner : cut_.cells[anchor.cell].corners) {
+        if (excess >= kOnFix)
+          lowering[corner] =
+              std::max(lowering[corner], excess * weights[k] / weights.squaredNorm());
+        ++k;
+      }
+    };
+    for (const Anchor& anchor : fix.anchors) sink(anchor, 0);
+    for (const Anchor& anchor : fix.carriers) sink(anchor, 10 * kOnFix);
+    comm.reduce(lowering, MPI_MAX);
+    distances_ -= Eigen::Map<Vector>(lowering.data(), corners_.size());
   }
 
   // Each corner passes its nearest seed on to its neighbours.
@@ -201,21 +214,10 @@ Rkpm::Role role_at_fix(const Rkpm::Definition& definition, std::span<const Vec3>
   return largest_beside < 0.003 * largest ? Rkpm::Role::within : Rkpm::Role::beside;
 }
 
-}  // namespace
-
-void add_fixes(const Comm& comm, const CornerGraph& corners, std::span<const Vec3> inner,
-               std::span<const KernelFix> fixes, Rkpm::Definition& definition) {
+// Gives each function a role at each fix. One that is beside a fix gets a twin on it.
+void split_functions(std::span<const Vec3> inner, std::span<const KernelFix> fixes,
+                     Rkpm::Definition& definition) {
   using enum Rkpm::Role;
-  definition.fix_distances.resize(std::ssize(fixes), corners.size());
-  definition.fix_planes.resize(4, std::ssize(fixes));
-  for (Index row = 0; const KernelFix& fix : fixes) {
-    definition.fix_distances.row(row) = FixDistance(comm, definition, corners, fix).distances();
-
-    definition.fix_planes.col(row++) = plane_of_fix(comm, fix, definition.radii[0]);
-  }
-
-  end_ramps_at_other_fixes(definition);
-
   const Matrix ramps = ramps_at(definition, inner);
   std::vector<std::vector<Index>> cells(definition.centres.size());
   for (Index cell = 0; cell < definition.cut.size(); ++cell) {
@@ -234,6 +236,20 @@ void add_fixes(const Comm& comm, const CornerGraph& corners, std::span<const Vec
         definition.functions.emplace_back(function).roles.back() = on;
     }
   }
+}
+
+}  // namespace
+
+void add_fixes(const Comm& comm, const CornerGraph& corners, std::span<const Vec3> inner,
+               std::span<const KernelFix> fixes, Rkpm::Definition& definition) {
+  definition.fix_distances.resize(std::ssize(fixes), corners.size());
+  definition.fix_planes.resize(4, std::ssize(fixes));
+  for (Index row = 0; const KernelFix& fix : fixes) {
+    definition.fix_distances.row(row) = FixDistance(comm, definition, corners, fix).distances();
+    definition.fix_planes.col(row++) = plane_of_fix(comm, fix, definition.radii[0]);
+  }
+  end_ramps_at_other_fixes(definition);
+  split_functions(inner, fixes, definition);
 }
 
 }  // namespace pliant

@@ -47,7 +47,6 @@ class KernelPlacer {
     }
     const double side = cut_.grid.spacing.maxCoeff();
     definition.metric = side * cut_.grid.spacing.cwiseInverse();
-
     definition.radii.assign(order.size(), kRadius * side);
     definition.reach = reach_;
     for (auto& kernels : definition.reach) {

@@ -15,7 +15,6 @@ class Rkpm {
     beside = 1,  // it has the factor R
     on = 2,      // it has the factor 1 − R, and is held
     within = 3,  // it is held whole
-
   };
   static bool is_held(Role role) { return role == Role::on || role == Role::within; }
   struct Function {
@@ -34,16 +33,15 @@ class Rkpm {
   // All that defines the functions. A result stores it.
   struct Definition {
     CutCells cut;
-    Vec3 metric =
-        Vec3::Ones();  // offsets are multiplied by it, so that kernels are as flat as voxels
-
+    // Offsets are multiplied by it, so that kernels are as flat as voxels.
+    Vec3 metric = Vec3::Ones();
     std::vector<Vec3> centres;
     std::vector<double> radii;
     std::vector<std::vector<Reach>> reach;  // of each cell, ascending
     // A row a fix, a column a corner: 0 or less on the fix, and 1 where its ramp ends.
     Matrix fix_distances;
-    Eigen::Matrix4Xd
-        fix_planes;  // of each fix that lies in a plane, ℓ(X) = column · (X, 1); else zeros
+    // Of each fix that lies in a plane, ℓ(X) = column · (X, 1); else zeros.
+    Eigen::Matrix4Xd fix_planes;
     std::vector<Function> functions;  // in the order of their kernels
   };
 
@@ -98,7 +96,7 @@ inline double ramp(double distance) {
 // The trilinear weights of a cell's corners in the first row, and their gradients below.
 Eigen::Matrix<double, 4, 8> corner_weights(const CutCells& cut, const Anchor& anchor);
 
-Vector fix_distances_at(const Rkpm::Definition& definition,
-                        const Anchor& anchor);  // one for each fix
+// One for each fix.
+Vector fix_distances_at(const Rkpm::Definition& definition, const Anchor& anchor);
 
 }  // namespace pliant

@@ -25,6 +25,29 @@ void copy_sites(const Table& table, std::span<const Index> which, Table& few) {
   }
 }
 
+// The grips' functions, and then those that are orthonormal in the mass, whose matrix is `gram`.
+Matrix combinations_for(const Matrix& gram, double total_mass, int grips, int dimension) {
+  const auto raw = static_cast<Index>(gram.rows());
+  const Index free = raw - 4 * grips;
+  const Vector scale = gram.diagonal().tail(free).unaryExpr(
+      [](double square) { return square > 0 ? 1 / std::sqrt(square) : 0; });
+  const Matrix orthonormal =
+      scale.asDiagonal() *
+      orthonormalizer(scale.asDiagonal() * gram.bottomRightCorner(free, free) * scale.asDiagonal(),
+                      kDependentBelow);
+
+  // A virtual node's function is the grip's weight times that node's barycentric coordinate.
+  const int corners = dimension + 1;
+  const Index prescribed = grips * corners;
+  Eigen::Matrix4d barycentric = Eigen::Matrix4d::Identity();
+  barycentric.col(0).segment(1, dimension).setConstant(-1);
+  Matrix combined = Matrix::Zero(raw, prescribed + orthonormal.cols());
+  for (int grip = 0; grip < grips; ++grip)
+    combined.block(4 * grip, corners * grip, 4, corners) = barycentric.leftCols(corners);
+  combined.bottomRightCorner(free, orthonormal.cols()) = std::sqrt(total_mass) * orthonormal;
+  return combined;
+}
+
 }  // namespace
 
 SkinningBasis::SkinningBasis(const Shapes& shapes, Weights weights, int dimension,
@@ -60,23 +83,7 @@ SkinningBasis::SkinningBasis(const Shapes& shapes, Weights weights,
   gram = Matrix(gram.selfadjointView<Eigen::Lower>());
   total_mass = comm().sum(total_mass);
 
-  const Index free = raw - 4 * weights_.grips;
-  const Vector scale = gram.diagonal().tail(free).unaryExpr(
-      [](double square) { return square > 0 ? 1 / std::sqrt(square) : 0; });
-  const Matrix orthonormal =
-      scale.asDiagonal() *
-      orthonormalizer(scale.asDiagonal() * gram.bottomRightCorner(free, free) * scale.asDiagonal(),
-                      kDependentBelow);
-
-  // A virtual node's function is the grip's weight times that node's barycentric coordinate.
-  const int corners = dimension + 1;
-  const Index prescribed = weights_.grips * corners;
-  Eigen::Matrix4d barycentric = Eigen::Matrix4d::Identity();
-  barycentric.col(0).segment(1, dimension).setConstant(-1);
-  Matrix combined = Matrix::Zero(raw, prescribed + orthonormal.cols());
-  for (int grip = 0; grip < weights_.grips; ++grip)
-    combined.block(4 * grip, corners * grip, 4, corners) = barycentric.leftCols(corners);
-  combined.bottomRightCorner(free, orthonormal.cols()) = std::sqrt(total_mass) * orthonormal;
+  Matrix combined = combinations_for(gram, total_mass, weights_.grips, dimension);
   // All ranks must hold the very same basis, whatever their BLAS rounds to.
   Vector shared = combined.reshaped();
   comm().broadcast(shared);

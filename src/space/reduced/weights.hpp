@@ -14,7 +14,6 @@ struct Weights {
   // piece that nothing holds, and the eigenmodes of Hw w = λ M w, which vanish on the grips.
   Matrix coefficients;
   int grips = 0;
-
   int plain = 0;  // so many last columns are functions in their own right, not multiplied by X
 };
 

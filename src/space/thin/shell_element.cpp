@@ -1,5 +1,3 @@
-
-
 #include "space/thin/frame.hpp"
 #include "space/thin/thin_element.hpp"
 

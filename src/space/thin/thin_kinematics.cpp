@@ -234,7 +234,7 @@ class ThinKinematics : public ThinSpace {
 
   // A straight step that turns a thin body stretches it, and the tension of that would stiffen the
   // next Hessian a thousandfold. So that takes the stress which the last one foresaw, as Newton's
-  // method on a mixed form does . The two meet at the answer.
+  // method on a mixed form does. The two meet at the answer.
   static CellStrains foreseen_stresses(const Linearized& last, const Linearized& now) {
     if (now.posed.u == last.posed.u) return last.foreseen;
     const CellStrains change = strain_change(last.posed, now.posed.u - last.posed.u);
