@@ -49,10 +49,8 @@ class Features {
       : basis_(basis), materials_(materials), scales_(Vector::Ones(size() - 1)) {
     if (std::is_same_v<Real, double>) return;
     const Vector largest = basis.weights().coefficients.cwiseAbs().colwise().maxCoeff();
-    const Index skinned = static_cast<Index>(largest.size()) - basis.weights().plain;
     for (Index k = 0; k < scales_.size(); ++k) {
-      const Index row = k % basis.table_height();
-      const double unit = largest[row < 4 * skinned ? row / 4 : row - 3 * skinned];
+      const double unit = largest[weight_of(1 + k)];
       scales_[k] = basis.frame().size / (unit > 0 ? unit : 1);
     }
     stiffness_unit_ = std::pow(basis.frame().size, 3) * materials[0].law.mu;
@@ -71,6 +69,21 @@ class Features {
     return order;
   }
 
+  // Some features are zero but for round-off, such as the gradient of a constant weight. Whitening
+  // would make that as large as the others, so their rows and columns are cleared.
+  Matrix without_noise(Matrix gram) const {
+    constexpr double kNoise = 1e-12;  // of the largest square that the same weight has
+    Vector largest = Vector::Zero(basis_.weights().coefficients.cols());
+    for (Index k = 1; k < size(); ++k)
+      largest[weight_of(k)] = std::max(largest[weight_of(k)], gram(k, k));
+    for (Index k = 1; k < size(); ++k) {
+      if (gram(k, k) >= kNoise * largest[weight_of(k)]) continue;
+      gram.row(k).setZero();
+      gram.col(k).setZero();
+    }
+    return gram;
+  }
+
   // Valid until the next call.
   const Columns& of(const Table& table) {
     columns_.resize(size(), std::ssize(table.sites));
@@ -85,6 +98,14 @@ class Features {
   }
 
  private:
+  // Of any feature but the constant. A weight has four rows of a table, unless it is plain.
+  Index weight_of(Index feature) const {
+    const Weights& weights = basis_.weights();
+    const Index skinned = static_cast<Index>(weights.coefficients.cols()) - weights.plain;
+    const Index row = (feature - 1) % basis_.table_height();
+    return row < 4 * skinned ? row / 4 : row - 3 * skinned;
+  }
+
   void scale(const double* gradients, double root, Real* features) const {
     Index k = 0;
     for (; k + 4 <= scales_.size(); k += 4) {
@@ -209,7 +230,8 @@ template <class Real, class Fit>
 Cubature drawn_and_fitted(const Share& share, std::span<const Material> materials, Index candidates,
                           const Fit& fit) {
   Features<Real> features(share.basis, materials);
-  const Integrals integrals = whitened(gram_of(share, features), features.by_smoothness());
+  const Integrals integrals =
+      whitened(features.without_noise(gram_of(share, features)), features.by_smoothness());
   const Eigen::MatrixX<Real> whiten = integrals.map.cast<Real>();
   auto [sites, columns] = gathered<Real>(
       share, draw_candidates(share, features, integrals.map, candidates), whiten.rows(),
