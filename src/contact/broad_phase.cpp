@@ -43,7 +43,6 @@ BroadPhase::BroadPhase(const ContactSurface& surface, const ContactSettings& set
                                                 part.facet_count == 0 ? 4 * settings.distance : 0));
   }
   corners_ = VertexSet(surface, corners);
-  if (surface.size() > 0) origin_ = surface.rest()[0];
 }
 
 MovingTree BroadPhase::tree_over(std::span<const Index> facets,
@@ -102,7 +101,7 @@ void BroadPhase::fetch_path(const VertexSet& set) {
   set.fetch(now_.motion);
   for (const Index v : set.vertices()) {
     const int part = surface_.vertices()[v].part;
-    const Vec3 start = now_.start[v] - origin_;
+    const Vec3& start = now_.start[v];
     boxes_[v] =
         MovingBox::around(start, start + now_.motion[v],
                           surface_.parts()[part].radius + margins_[part] + settings_.distance / 2);

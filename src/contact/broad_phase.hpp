@@ -49,8 +49,7 @@ class BroadPhase {
   std::vector<double> margins_;    // by part
   std::vector<MovingTree> trees_;  // by part, of this rank's facets
   VertexSet owned_, corners_, paired_;
-  Path now_, covered_;  // the latter only on owned vertices, and empty at first
-  Vec3 origin_ = Vec3::Zero();
+  Path now_, covered_;            // the latter only on owned vertices, and empty at first
   std::vector<MovingBox> boxes_;  // by vertex
   std::vector<Pair> pairs_;
   std::optional<Vec3> closed_crack_;

@@ -12,6 +12,7 @@ int ContactSurface::add(ContactPart part, const Collider& collider, std::span<co
   part.first_vertex = size();
   for (size_t k = 0; k < points.size(); ++k)
     vertices_.push_back({number, static_cast<int>(owners[k]), points[k]});
+  if (rest_.empty() && !collider.vertices.empty()) origin_ = collider.vertices[0];
   rest_.insert(rest_.end(), collider.vertices.begin(), collider.vertices.end());
   part.radius = collider.radius;
   part.first_facet = static_cast<Index>(facets_.size());
@@ -77,11 +78,14 @@ void ContactSurface::choose_representatives(const ContactPart& part) {
     const Vec3& opposite = rest_[facets[side.facet].corners[2 - side.edge]];
     return (rest_[side.ends[1]] - start).cross(opposite - start).normalized();
   };
+  const auto round_off = [&](const Side& side) {  // of that normal
+    return std::max(1e-12, 1e-14 * rest_[side.ends[0]].norm() / part.spacing);
+  };
   for (size_t first = 0, end = 0; first < sides.size(); first = end) {
     const Side& side = sides[first];
     while (end < sides.size() && sides[end].ends == side.ends) ++end;
     if (part.is_rigid && end == first + 2 &&
-        (normal(side) + normal(sides[first + 1])).norm() < 1e-12)
+        (normal(side) + normal(sides[first + 1])).norm() < round_off(side))
       continue;
     facets[side.facet].edges |= 1 << side.edge;
     for (const Index vertex : side.ends) is_wanted[vertex - part.first_vertex] = true;

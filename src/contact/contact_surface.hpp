@@ -84,6 +84,8 @@ class ContactSurface {
 
   std::span<const Vec3> rest() const { return rest_; }
   std::span<Vec3> rest() { return rest_; }
+  // Positions are measured from here, so that gaps keep their digits wherever the scene lies.
+  const Vec3& origin() const { return origin_; }
 
  private:
   void add_facets(const Collider& collider, ContactPart& part);
@@ -94,6 +96,7 @@ class ContactSurface {
   std::vector<ContactPart> parts_;
   std::vector<Vertex> vertices_;
   std::vector<Vec3> rest_;
+  Vec3 origin_ = Vec3::Zero();
   std::vector<Facet> facets_;
   std::vector<Pair> plane_pairs_;
 };

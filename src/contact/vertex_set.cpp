@@ -70,7 +70,8 @@ void VertexSet::get_displacements(const Vector& x, std::span<Vec3> u) const {
 
 void VertexSet::get_positions(const Vector& x, std::span<Vec3> positions) const {
   get_displacements(x, positions);
-  for (const Index vertex : vertices_) positions[vertex] += surface_->rest()[vertex];
+  for (const Index vertex : vertices_)
+    positions[vertex] += surface_->rest()[vertex] - surface_->origin();
 }
 
 void VertexSet::add_forces(std::span<Vec3> forces, Vector& gradient) const {

@@ -24,6 +24,7 @@ class VertexSet {
   std::span<const Index> vertices() const { return vertices_; }
 
   void get_displacements(const Vector& x, std::span<Vec3> u) const;
+  // From the surface's origin.
   void get_positions(const Vector& x, std::span<Vec3> positions) const;
   // Copies the owners' entries to the ranks that want them.
   void fetch(std::span<Vec3> values) const;

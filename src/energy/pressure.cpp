@@ -9,7 +9,10 @@ Pressure::Pressure(const Points& points, SurfacePatch surface, Field field)
       surface_(std::move(surface)),
       field_(std::move(field)),
       weighted_(surface_.sides.size() * surface_.rule.size()),
-      start_(surface_.rest) {}
+      rest_(surface_.rest) {
+  for (Vec3& position : rest_) position -= surface_.rest[0];
+  start_ = rest_;
+}
 
 void Pressure::set_time(double time) {
   auto value = weighted_.begin();
@@ -24,7 +27,7 @@ void Pressure::set_time(double time) {
 
 Pressure::Positions Pressure::positions(ConstVectorView x) const {
   Positions at = points_.displacements(x, surface_.nodes);
-  for (size_t k = 0; k < at.size(); ++k) at[k] += surface_.rest[k];
+  for (size_t k = 0; k < at.size(); ++k) at[k] += rest_[k];
   return at;
 }
 

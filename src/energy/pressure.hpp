@@ -27,7 +27,8 @@ class Pressure : public Term {
   SurfacePatch surface_;
   Field field_;
   std::vector<double> weighted_;  // pressure times quadrature weight, [facet][point]
-  Positions start_;               // of the current step
+  Positions rest_;   // from the first node, so that displacements keep their digits on top
+  Positions start_;  // of the current step
   double work_before_ = 0;
 };
 

@@ -32,11 +32,14 @@ Matrix linear_part(const Kernels& kernels, Index patch, Index site) {
     ++a;
   }
   const Vector sizes = table.values.col(site).cwiseAbs();
+  // What is left of an ℓ that depends on the other columns grows with the distance from the origin.
+  const double round_off =
+      std::max(1e-12, 1e-14 * table.sites[site].position.norm() / definition.radii[0]);
   for (int k = 0; k < q.cols(); ++k) {
     for (int earlier = 0; earlier < 2 * k; ++earlier)  // twice, for round-off's sake
       q.col(k) -= q.col(k).cwiseProduct(sizes).dot(q.col(earlier % k)) * q.col(earlier % k);
     const double norm = std::sqrt(q.col(k).cwiseAbs2().dot(sizes));
-    q.col(k) *= norm > 1e-12 ? 1 / norm : 0;
+    q.col(k) *= norm > round_off ? 1 / norm : 0;
   }
   return sizes.asDiagonal() * q;
 }
