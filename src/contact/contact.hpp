@@ -26,6 +26,9 @@ class Contact : public Bridge {
   // From the state x. `spins` are the rotation vectors of the round parts in this step.
   void begin_step(const Vector& x, double duration, std::vector<Vec3> spins = {});
 
+  // Makes x, and nothing but x, a state that it can be asked about.
+  void gather_candidates(const Vector& x) { safe_step(x, Vector::Zero(x.size()), 1); }
+
   double evaluate(const Vector& x, Vector& gradient) override;
 
   void add_hessian(const Vector& x, Hessian kind) override;
@@ -38,13 +41,11 @@ class Contact : public Bridge {
   bool couples() const override { return hessian_.couples(); }
   double safe_step(const Vector& x, const Vector& d, double limit) override;
   bool refresh(const Vector& x, bool others_changed) override;
-  bool is_provisional() const override {
-    return friction_rounds_left_ > 0 && !is_friction_settled_;
-  }
+  bool is_provisional() const override { return friction_.is_provisional(); }
 
   // The factor on the barrier, which is all that one step leaves to the next.
   double stiffening() const { return stiffening_; }
-  void set_stiffening(double factor) { stiffening_ = factor; }
+  void set_stiffening(double factor);
 
   ContactForces forces(const Vector& x);
   // For each part, this rank's share of the moment that friction has about a round one's core.
@@ -68,11 +69,9 @@ class Contact : public Bridge {
   Friction friction_;
   Springs hessian_;
   double stiffening_ = 1;
-  int friction_rounds_left_ = 0;
-  bool is_friction_settled_ = true;
-  double least_friction_change_ = 2;  // in this step; a change is at most 1
-  std::vector<Pair> near_;            // the pairs that may be within reach on the safe step
+  std::vector<Pair> near_;  // the pairs that may be within reach on the safe step
   std::vector<Touch> touches_;
+  std::optional<Vector> touched_at_;  // their state, while `near_` and the stiffening stay
   std::vector<Vec3> positions_, forces_;
 };
 

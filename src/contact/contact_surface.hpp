@@ -35,7 +35,6 @@ struct ContactPart {
   std::optional<double> friction;   // which overrides the scene's
   std::optional<ContactMesh> mesh;  // if inertia keeps it in place without contact
   double radius = 0;
-  bool is_plane = false;
   Index first_vertex = 0, first_facet = 0, facet_count = 0;
   double vertex_area = 0;  // the mean
   double spacing = 0;      // about the mean length of an edge
@@ -85,6 +84,8 @@ class ContactSurface {
 
   std::span<const Vec3> rest() const { return rest_; }
   std::span<Vec3> rest() { return rest_; }
+  // Positions are measured from here, so that gaps keep their digits wherever the scene lies.
+  const Vec3& origin() const { return origin_; }
 
  private:
   void add_facets(const Collider& collider, ContactPart& part);
@@ -95,6 +96,7 @@ class ContactSurface {
   std::vector<ContactPart> parts_;
   std::vector<Vertex> vertices_;
   std::vector<Vec3> rest_;
+  Vec3 origin_ = Vec3::Zero();
   std::vector<Facet> facets_;
   std::vector<Pair> plane_pairs_;
 };

@@ -3,6 +3,7 @@
 #include <Eigen/LU>
 
 #include "algebra/summed_matrix.hpp"
+#include "space/cross_matrix.hpp"
 
 namespace pliant {
 namespace {
@@ -25,8 +26,7 @@ class Exponential {
   Mat3 spin(const Mat3& rate) const {
     const Vec3 turn =
         Vec3(rate(2, 1) - rate(1, 2), rate(0, 2) - rate(2, 0), rate(1, 0) - rate(0, 1)) / 2;
-    const Vec3 s = turn + w_ * (versine_ * turn + remainder_ * (w_ * turn));
-    return Mat3{{0, -s[2], s[1]}, {s[2], 0, -s[0]}, {-s[1], s[0], 0}};
+    return cross_matrix(turn + w_ * (versine_ * turn + remainder_ * (w_ * turn)));
   }
 
  private:
@@ -41,11 +41,8 @@ Mat3 linear_stretch(const Mat3& gradient) {
 }  // namespace
 
 RotationStrain::RotationStrain(Space& space, const Shapes& shapes, LinearMethod method)
-    : shapes_(shapes), dimension_(space.block().dimension()) {
+    : shapes_(shapes), dimension_(space.block().dimension()), pieces_(shapes.piece_count()) {
   const Layout& layout = shapes.layout();
-  const auto piece_of = shapes.pieces();
-  pieces_ =
-      static_cast<Index>(layout.comm().max(piece_of.empty() ? 0 : std::ranges::max(piece_of))) + 1;
   masses_ = space.mass_times(Vector::Ones(space.block().size()))(
       Eigen::seqN(0, layout.owned(), dimension_));
   tabulate();
