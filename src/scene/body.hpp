@@ -168,8 +168,4 @@ class Body {
   virtual std::vector<Vec3> pickable_points() const;  // by `near`
 };
 
-// Collective. It may be a copy of an earlier body, which must then outlive it.
-std::unique_ptr<Body> read_body(const Comm& comm, const Case& whole, const BodySpec& spec,
-                                std::span<const std::unique_ptr<Body>> earlier, Progress& progress);
-
 }  // namespace pliant

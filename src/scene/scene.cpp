@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "scene/contact/apart.hpp"
 #include "scene/modal_body.hpp"
+#include "scene/read_body.hpp"
 #include "scene/reduction.hpp"
 #include "scene/supports.hpp"
 
