@@ -4,10 +4,10 @@
 
 #include "analysis/thickened.hpp"
 #include "base/error.hpp"
-#include "geometry/boundary.hpp"
 #include "io/splats/splat_file.hpp"
 #include "io/surface/surface_file.hpp"
 #include "scene/stored/stored_original.hpp"
+#include "scene/straight_facets.hpp"
 
 namespace pliant {
 namespace {
@@ -78,9 +78,7 @@ bool has_splats(const ResultReader& result, size_t part) {
 }
 
 Faces boundary_faces(const Mesh& mesh) {
-  const Facets facets = mesh.dimension == 3 && !mesh.connectivity.empty()
-                            ? boundary_facets(mesh)
-                            : Facets{mesh.nodes_per_cell(), mesh.connectivity};
+  const Facets facets = outer_triangles(mesh);
   Faces faces{std::vector<Index>(facets.size(), 3)};
   for (Index f = 0; f < facets.size(); ++f)
     std::ranges::copy(facets[f].first(3), std::back_inserter(faces.vertices));

@@ -4,8 +4,8 @@
 
 #include "analysis/coat_drawing.hpp"
 #include "base/error.hpp"
-#include "geometry/boundary.hpp"
 #include "scene/stored/stored_original.hpp"
+#include "scene/straight_facets.hpp"
 
 namespace pliant {
 namespace {
@@ -90,18 +90,8 @@ Pictures::Outline Pictures::outline(size_t part) const {
     return found;
   }
   const Facets facets = thickened_.contains(part) ? Facets{3, thickened_.at(part).faces().vertices}
-                        : mesh.dimension == 3     ? boundary_facets(mesh)
-                                              : Facets{mesh.nodes_per_cell(), mesh.connectivity};
-  for (Index f = 0; f < facets.size(); ++f) {
-    const auto n = facets[f];
-    if (n.size() == 3) {
-      found.triangles.push_back({n[0], n[1], n[2]});
-    } else {
-      found.triangles.insert(
-          found.triangles.end(),
-          {{n[0], n[3], n[5]}, {n[3], n[1], n[4]}, {n[5], n[4], n[2]}, {n[3], n[4], n[5]}});
-    }
-  }
+                                                  : outer_triangles(mesh);
+  found.triangles = straight_triangles(facets);
   found.shown = facets.connectivity;
   return found;
 }

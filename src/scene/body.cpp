@@ -85,6 +85,14 @@ bool Body::has_fixes_like(const Body& other) const {
   return std::ranges::equal(spec.fixes, other.spec.fixes, {}, is_total, is_total);
 }
 
+std::vector<bool> Body::fixed_at_any_time() const {
+  std::vector<bool> is_fixed(points.size());
+  for (const std::vector<Index>& selected : fixed_points) {
+    for (const Index point : selected) is_fixed[point] = true;
+  }
+  return is_fixed;
+}
+
 std::unique_ptr<Term> Body::surface_load(const LoadSpec& load, SurfacePatch patch,
                                          const Points& moved, Index unknowns) const {
   if (load.kind == LoadSpec::Kind::pressure)

@@ -159,6 +159,7 @@ class Body {
   Region region(const Selection& selection, std::span<const Group> groups) const;
 
   bool has_fixes_like(const Body& other) const;  // but for what they select
+  std::vector<bool> fixed_at_any_time() const;   // of each point
 
   // Collective. A traction, a force or a pressure.
   std::unique_ptr<Term> surface_load(const LoadSpec& load, SurfacePatch patch, const Points& moved,

@@ -64,14 +64,11 @@ Surface CloudShape::skin() const {
   const Facets facets = boundary_facets(mesh_);
   std::vector<Index> nodes = facets.connectivity;
   sort_unique(nodes);
-  Surface surface;
+  Surface surface{.triangles = straight_triangles(facets)};
   for (const Index node : nodes) surface.vertices.push_back(mesh_.nodes[node]);
-  for (Index f = 0; f < facets.size(); ++f) {
-    for (size_t k = 0; const Index node : straight_facets(facets[f], 3)) {
-      if (k % 3 == 0) surface.triangles.emplace_back();
-      surface.triangles.back()[k++ % 3] =
-          static_cast<Index>(std::ranges::lower_bound(nodes, node) - nodes.begin());
-    }
+  for (auto& triangle : surface.triangles) {
+    for (Index& corner : triangle)
+      corner = static_cast<Index>(std::ranges::lower_bound(nodes, corner) - nodes.begin());
   }
   return surface;
 }

@@ -230,10 +230,7 @@ BoundaryShare MeshBody::boundary_share() const {
 }
 
 std::vector<Body::MarkedPoint> MeshBody::boundary_triangles() const {
-  std::vector<bool> is_held(points.size());
-  for (const std::vector<Index>& nodes : fixed_points) {
-    for (const Index node : nodes) is_held[node] = true;
-  }
+  const std::vector<bool> is_held = fixed_at_any_time();
   std::vector<MarkedPoint> corners;
   const bool is_flat = dimension() == 2;
   for (Index f = 0; f < (is_flat ? piece().mesh.cell_count() : piece().boundary.size()); ++f) {

@@ -11,6 +11,7 @@
 #include "io/surface/surface_file.hpp"
 #include "scene/source/placing.hpp"
 #include "scene/source/source.hpp"
+#include "scene/straight_facets.hpp"
 
 namespace pliant {
 namespace {
@@ -88,24 +89,6 @@ ObstacleShape box_shape(const ObstacleSpec& spec) {
   return shape;
 }
 
-// The boundary of a mesh of tetrahedra, or the cells of one of triangles. Curved ones become four.
-Surface flat_triangles_of(const Mesh& mesh) {
-  const Facets facets = mesh.dimension == 3 ? boundary_facets(mesh)
-                                            : Facets{mesh.nodes_per_cell(), mesh.connectivity};
-  Surface surface{mesh.nodes};
-  for (Index f = 0; f < facets.size(); ++f) {
-    const auto n = facets[f];
-    if (mesh.order == 1) {
-      surface.triangles.push_back({n[0], n[1], n[2]});
-    } else {
-      surface.triangles.insert(
-          surface.triangles.end(),
-          {{n[0], n[3], n[5]}, {n[1], n[4], n[3]}, {n[2], n[5], n[4]}, {n[3], n[4], n[5]}});
-    }
-  }
-  return surface;
-}
-
 // Triangles, or in 2D perhaps segments in their place.
 Surface read_obstacle_file(const ObstacleSpec& spec, int dimension) {
   const SourceKind kind = kind_of_file(spec.file);
@@ -120,7 +103,7 @@ Surface read_obstacle_file(const ObstacleSpec& spec, int dimension) {
   if (kind == SourceKind::mesh) {
     const Mesh mesh = read_mesh(spec.file);
     if (mesh.dimension != dimension) throw in_other_dimension(spec, dimension, cure);
-    surface = flat_triangles_of(mesh);
+    surface = {mesh.nodes, straight_triangles(outer_triangles(mesh))};
   } else {
     surface = read_surface(spec.file);
   }

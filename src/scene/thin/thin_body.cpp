@@ -210,10 +210,7 @@ std::vector<double> ThinBody::to_slice(FieldOn on, std::vector<double> values, i
 
 // A rod is shown as two strips that cross along it.
 std::vector<Body::MarkedPoint> ThinBody::boundary_triangles() const {
-  std::vector<bool> is_held(points.size());
-  for (const std::vector<Index>& held : fixed_points) {
-    for (const Index node : held) is_held[node] = true;
-  }
+  const std::vector<bool> is_held = fixed_at_any_time();
   std::vector<MarkedPoint> corners;
   for (const ThinCell& cell : std::span(piece().mesh.cells).first(piece().owned_cells)) {
     const auto mark = [&](int corner, const Vec3& offset) {
