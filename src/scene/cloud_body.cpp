@@ -3,10 +3,8 @@
 #include <numeric>
 
 #include "base/error.hpp"
-#include "base/sort_unique.hpp"
 #include "geometry/partition.hpp"
 #include "scene/cloud_collider.hpp"
-#include "scene/cloud_outline.hpp"
 #include "scene/copies.hpp"
 #include "scene/stored/stored_copy.hpp"
 #include "scene/stored/stored_kernels.hpp"
@@ -36,9 +34,7 @@ CloudBody::CloudBody(const Comm& ranks, const Case& whole, const BodySpec& descr
   describe_as(whole, comm.merge(original.splats ? bounds_of(original.points) : used_bounds(cells)),
               {spec.name, "rkpm", 3, shown});
   choose_outline();
-  if (whole.needs_collider)
-    share_out(cloud_collider(comm, source, shape(), shared_->input.points, shared_->input.places,
-                             shared_->input.first));
+  if (whole.needs_collider) share_out(cloud_collider(comm, source, shape(), shared_->input));
 
   const std::vector<Vec3> inner = inner_points();
   std::vector<KernelFix> fixes;
@@ -114,10 +110,6 @@ bool CloudBody::selects_as_the_first() {
   return !comm.any(!is_same);
 }
 
-Region CloudBody::shared_region(const Region& where) const {
-  return is_identity(from_first) ? where : where.seen_through(from_first);
-}
-
 void CloudBody::add_own_points() {
   for (const LoadSpec& load : spec.loads) select_load(load);
   add_probes();
@@ -164,8 +156,7 @@ void CloudBody::choose_outline() {
   }
   floaters = comm.count(floaters);
   const double area = std::pow(shape().cut().grid.spacing.maxCoeff() / 2, 2);
-  for (const Index input : outline_points(comm, shape().cut(), shared_->input.points,
-                                          shared_->input.places, shared_->input.first)) {
+  for (const Index input : outline_points(comm, shape().cut(), shared_->input)) {
     const auto shown = std::span(shared_->inputs).first(owned_points);
     auto point = static_cast<Index>(std::ranges::lower_bound(shown, input) - shown.begin());
     if (point == owned_points || shown[point] != input) {
@@ -193,14 +184,6 @@ void CloudBody::share_out(const Surface& collider) {
     if (std::ranges::binary_search(shared_->collider.names, corners[0]))
       std::ranges::copy(corners, std::back_inserter(shared_->collider.facets));
   }
-}
-
-std::vector<Vec3> CloudBody::pickable_points() const {
-  std::vector<Vec3> pickable;
-  for (Index i = 0; i < std::ssize(shared_->input.points); ++i) {
-    if (!is_floater(i)) pickable.emplace_back(from_first * shared_->input.points[i]);
-  }
-  return pickable;
 }
 
 // A ramp is steep at its foot, and a fix's border runs through cells, so those get more sites.
@@ -242,85 +225,6 @@ std::vector<Vec3> CloudBody::inner_points() const {
   return inner;
 }
 
-KernelFix CloudBody::select_fix(const FixSpec& fix, std::span<const Vec3> inner) {
-  const Region where = shared_region(region(fix.where, shape().groups()));
-  KernelFix held{.is_total = fix.is_total(3)};
-  if (where.group() == nullptr)
-    held.contains = [where](const Vec3& p) { return where.contains(p); };
-  std::vector<bool> is_held(shared_->input.points.size());
-  comm.together([&] {
-    for (Index i = 0; i < std::ssize(is_held); ++i) {
-      is_held[i] =
-          !is_floater(i) && (held.contains ? held.contains(shared_->input.points[i])
-                                           : std::ranges::binary_search(where.group()->nodes,
-                                                                        shared_->input.first + i));
-      if (!is_held[i]) continue;
-      const Anchor& anchor = shared_->input.places[i].anchor;
-      held.anchors.push_back(anchor);
-      if (anchor.position != shared_->input.points[i]) held.carriers.push_back(anchor);
-    }
-    if (!comm.is_root()) return;
-    for (const Vec3& point : shape().boundary_points_in(where))
-      held.anchors.push_back(shared_->finder->find(point).anchor);
-
-    for (Index k = 0; const bool is_covered : shape().covers(where, inner)) {
-      if (is_covered) held.anchors.push_back({inner[k], k / 8});
-      ++k;
-    }
-    for (const auto& [position, normal, cell] : shape().cut().marks) {
-      if (held.contains && held.contains(position)) held.anchors.push_back({position, cell});
-    }
-  });
-  require_selection(comm.count(std::ssize(held.anchors)), fix.where,
-                    fmt::format("fix '{}' selects no point", fix.name));
-  fix_counts.push_back(comm.count(std::ranges::count(is_held, true)));
-  std::vector<Index>& selected = fixed_points.emplace_back();
-  for (Index point = 0; point < std::ssize(shared_->inputs); ++point) {
-    if (is_held[shared_->inputs[point]]) selected.push_back(point);
-  }
-  return held;
-}
-
-void CloudBody::select_load(const LoadSpec& load) {
-  const Region where = shared_region(region(load.where, shape().groups()));
-  const bool on_volume = load.kind == LoadSpec::Kind::acceleration;
-  Loaded& loaded = loaded_.emplace_back();
-  std::int64_t count = 0;
-  comm.together([&] {
-    if (on_volume) {
-      loaded.sites = shape().covers(where, shared_->site_positions);
-      count = std::ranges::count(shape().covers(where, shared_->input.points), true);
-    } else if (comm.is_root()) {
-      loaded.triangles = shape().triangles_in(where);
-      std::vector<Index> numbers = loaded.triangles.connectivity;
-      sort_unique(numbers);
-      for (Index& corner : loaded.triangles.connectivity)
-        corner = static_cast<Index>(std::ssize(shared_->points) +
-                                    (std::ranges::lower_bound(numbers, corner) - numbers.begin()));
-      for (const Index number : numbers) shared_->points.push_back(shape().hull().points[number]);
-      count = std::ssize(numbers);
-    }
-  });
-  load_counts.push_back(comm.count(count));
-  require_selection(on_volume ? std::ranges::count(loaded.sites, true) : load_counts.back(),
-                    load.where,
-                    fmt::format("load '{}' selects {}", load.name,
-                                on_volume ? "nothing" : "no boundary facet with all its corners"));
-}
-
-void CloudBody::add_probes() {
-  for (const ProbeSpec& described : spec.probes) {
-    const Vec3 position = from_first.inverse() * scope.constant(described.at);
-    const double scale = scale_of(from_first);
-    require_probe_inside(described, scale * shared_->finder->find(position).distance,
-                         scale * floater_distance(shape().cut()));
-    Probe& probe = probes.emplace_back(Probe{described.name});
-    if (!comm.is_root()) continue;
-    probe.weights.emplace_back(shared_->points.size(), 1.0);
-    shared_->points.push_back(position);
-  }
-}
-
 std::unique_ptr<Space> CloudBody::full_space(const FullOrder& options) const {
   std::vector<Matrix> gradients;
   if (options.passes_patch_test) {
@@ -349,26 +253,6 @@ Skin CloudBody::skin(const Weights& weights, const AffineFrame& frame) const {
   return skin_of(kernels_->rkpm(), shared_->points, kernels_->in_kernel_order(weights.coefficients),
                  frame)
       .moved(from_first, static_cast<Index>(points.size()));
-}
-
-std::unique_ptr<Term> CloudBody::load(size_t number, const Space& space, const Points& moved,
-                                      Index unknowns) const {
-  const LoadSpec& described = spec.loads[number];
-  if (described.kind != LoadSpec::Kind::acceleration) {
-    return surface_load(
-        described,
-        SurfacePatch(3, points, static_cast<Index>(points.size()), loaded_[number].triangles),
-        moved, unknowns);
-  }
-  const auto integral =
-      [&space, &is_loaded = loaded_[number].sites, back = Eigen::Affine3d(from_first.inverse()),
-       places = std::make_shared<Neighbours>(shared_->site_positions)](const VectorField& field) {
-        return space.weigh([&](const Vec3& rest) -> Vec3 {
-          return is_loaded[places->nearest(back * rest)] ? field(rest) : Vec3::Zero();
-        });
-      };
-  return std::make_unique<DeadLoad>(integral, scope.field(described.vector, described.during),
-                                    unknowns);
 }
 
 void CloudBody::store(ResultWriter& writer, const std::string& group,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/body.hpp"
+#include "scene/cloud_outline.hpp"
 #include "scene/cloud_shape.hpp"
 #include "space/kernels/kernel_fixes.hpp"
 
@@ -37,17 +38,11 @@ class CloudBody : public Body {
   std::vector<MarkedPoint> boundary_triangles() const override;
 
  private:
-  // This rank's run of all input points, which is only kept while bodies are built from it.
-  struct Input {
-    std::vector<Vec3> points;
-    std::int64_t first = 0;
-    std::vector<CellFinder::Found> places;
-  };
   // What a body and its copies have in common. All of it stands where the first one does.
   struct Shared {
     std::optional<CloudShape> shape;
     std::optional<CellFinder> finder;
-    Input input;
+    CloudInput input;           // only kept while bodies are built from it
     std::vector<Vec3> points;   // each body has those that were there once it was built
     std::vector<Index> inputs;  // of the points that are shown, or of the outline
     BoundaryShare collider;

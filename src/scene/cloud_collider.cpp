@@ -4,7 +4,6 @@
 #include "geometry/meshing/surface_repair.hpp"
 #include "geometry/meshing/triangle_tree.hpp"
 #include "geometry/wrap.hpp"
-#include "scene/cloud_outline.hpp"
 
 namespace pliant {
 namespace {
@@ -31,9 +30,8 @@ Surface own_triangles(const Mesh& triangles) {
 }
 
 // A choice that depends only on each splat's number, without floaters and haze.
-std::vector<Vec3> centres_to_wrap(const Comm& comm, const CutCells& cut,
-                                  std::span<const Vec3> points,
-                                  std::span<const CellFinder::Found> places, std::int64_t first) {
+std::vector<Vec3> centres_to_wrap(const Comm& comm, const CutCells& cut, const CloudInput& input) {
+  const auto& [points, first, places] = input;
   const double chance = kMostWrappedSplats / comm.sum(points.size());
   std::vector<Vec3> centres;
   std::vector<double> distances;
@@ -56,10 +54,9 @@ std::vector<Vec3> centres_to_wrap(const Comm& comm, const CutCells& cut,
 }  // namespace
 
 Surface cloud_collider(const Comm& comm, const Source& source, const CloudShape& shape,
-                       std::span<const Vec3> points, std::span<const CellFinder::Found> places,
-                       std::int64_t first) {
+                       const CloudInput& input) {
   const std::vector<Vec3> centres = source.kind == SourceKind::splats
-                                        ? centres_to_wrap(comm, shape.cut(), points, places, first)
+                                        ? centres_to_wrap(comm, shape.cut(), input)
                                         : std::vector<Vec3>();
   Surface surface;
   comm.on_root([&] {

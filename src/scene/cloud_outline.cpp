@@ -7,11 +7,10 @@
 
 namespace pliant {
 
-std::vector<Index> outline_points(const Comm& comm, const CutCells& cut,
-                                  std::span<const Vec3> points,
-                                  std::span<const CellFinder::Found> places, std::int64_t first) {
+std::vector<Index> outline_points(const Comm& comm, const CutCells& cut, const CloudInput& input) {
   constexpr std::int64_t kSmallCloud = 12'000;
   constexpr int kFloaterSlot = 13;  // among the 27 directions, that of length zero
+  const auto& [points, first, places] = input;
   std::vector<Index> chosen;
   if (comm.count(std::ssize(points)) <= kSmallCloud) {
     chosen.resize(points.size());
