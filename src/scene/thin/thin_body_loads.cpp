@@ -18,6 +18,39 @@ double perimeter(double a, double b) {
   return std::numbers::pi * (3 * (a + b) - std::sqrt((3 * a + b) * (a + 3 * b)));
 }
 
+// An acceleration's, whose extents are masses.
+Spread spread_by_mass(const ThinMesh& whole, const CrossSection& section,
+                      std::span<const Material> materials, std::span<const int> material_of,
+                      const Region& where) {
+  Spread spread{.cells = selected_cells(whole, where),
+                .extents = std::vector<double>(whole.nodes.size())};
+  for (size_t c = 0; c < whole.cells.size(); ++c) {
+    if (!spread.cells[c]) continue;
+    const double cell_mass =
+        materials[material_of[c]].density * section.size() * whole.extent(whole.cells[c]);
+    for (const Index corner : whole.corners_of(whole.cells[c]))
+      spread.extents[corner] += cell_mass / whole.corners;
+  }
+  return spread;
+}
+
+int least_dimension_of(LoadSpec::Kind kind, const ThinMesh& whole) {
+  using enum LoadSpec::Kind;
+  if (kind == pressure) return 2;
+  return whole.is_shell() && (kind == moment || kind == traction) ? 1 : 0;
+}
+
+// From a node's extent to its share of the load's vector.
+double weight_per_extent(LoadSpec::Kind kind, const ThinMesh& whole, const CrossSection& section,
+                         const Spread& spread) {
+  if (kind == LoadSpec::Kind::acceleration) return 1;
+  if (kind == LoadSpec::Kind::force)
+    return 1 / std::reduce(spread.extents.begin(), spread.extents.end());
+  // A traction acts on the section where the body ends, and else on its outside.
+  if (spread.dimension < whole.corners - 1) return section.size();
+  return whole.is_shell() ? 1 : perimeter(section.reach.y(), section.reach.z());
+}
+
 }  // namespace
 
 void ThinBody::select_fix(const ThinSource& source, const FixSpec& fix) {
@@ -75,36 +108,18 @@ void ThinBody::select_load(const ThinSource& source, std::span<const int> materi
   const ThinMesh& whole = source.mesh;
   const CrossSection& section = nodes_->section;
   const Region where = region(load.where, source.groups);
-  Spread spread{.extents = std::vector<double>(whole.nodes.size())};
-  if (load.kind == acceleration) {
-    spread.cells = selected_cells(whole, where);
-    for (size_t c = 0; c < whole.cells.size(); ++c) {
-      const double cell_mass =
-          materials[material_of[c]].density * section.size() * whole.extent(whole.cells[c]);
-      for (const Index corner : whole.corners_of(whole.cells[c]))
-        spread.extents[corner] += spread.cells[c] ? cell_mass / whole.corners : 0;
-    }
-  } else {
-    spread = spread_over(whole, selected_vertices(whole, where));
-  }
+  const Spread spread = load.kind == acceleration
+                            ? spread_by_mass(whole, section, materials, material_of, where)
+                            : spread_over(whole, selected_vertices(whole, where));
   load_counts.push_back(std::ranges::count_if(spread.extents, [](double e) { return e > 0; }));
-  const int least_dimension = load.kind == pressure ? 2
-                              : whole.is_shell() && (load.kind == moment || load.kind == traction)
-                                  ? 1
-                                  : 0;
+  const int least_dimension = least_dimension_of(load.kind, whole);
   require_selection(
       spread.dimension >= least_dimension ? load_counts.back() : 0, load.where,
       fmt::format("load '{}' selects no {}", load.name,
                   load.kind == acceleration ? "cell"
                                             : std::array{"node", "edge", "face"}[least_dimension]));
 
-  // A traction acts on the section where the body ends, and else on its outside.
-  const double factor = load.kind == acceleration ? 1
-                        : load.kind == force
-                            ? 1 / std::reduce(spread.extents.begin(), spread.extents.end())
-                        : spread.dimension < whole.corners - 1 ? section.size()
-                        : whole.is_shell()                     ? 1
-                                           : perimeter(section.reach.y(), section.reach.z());
+  const double factor = weight_per_extent(load.kind, whole, section, spread);
   Loaded& loaded = loaded_.emplace_back();
   for (const Index vertex : watched) {
     const double extent = spread.extents[piece().whole_nodes[vertex]];
