@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "scene/contact/apart.hpp"
+#include "scene/looseness.hpp"
 #include "scene/modal_body.hpp"
 #include "scene/read_body.hpp"
 #include "scene/reduction.hpp"
@@ -89,17 +90,15 @@ void Scene::set_up_contact() {
 void Scene::check_supports() {
   is_loose_.assign(bodies_.size(), false);
   for (size_t b = 0; b < bodies_.size() && spec_.analysis == Analysis::statics; ++b) {
+    const std::optional<InputError> looseness = find_looseness(*bodies_[b], spec_.time.end);
+    if (!looseness) continue;
     const bool may_rest_on_others =
         !obstacles_.empty() ||
         (spec_.contact.bodies && std::ranges::any_of(bodies_, [&](const auto& other) {
            return other != bodies_[b] && !other->spec.fixes.empty();
          }));
-    try {
-      Supports(*bodies_[b]).require_held(spec_.time.end);
-    } catch (const InputError&) {
-      if (!may_rest_on_others) throw;
-      is_loose_[b] = true;
-    }
+    if (!may_rest_on_others) throw InputError(*looseness);
+    is_loose_[b] = true;
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <numbers>
 
-#include "algebra/dense.hpp"
 #include "base/error.hpp"
 
 namespace pliant {
@@ -39,8 +38,8 @@ std::function<Vec3(const Vec3&, double)> motion_of(const FixSpec& fix, const Bod
       };
 }
 
-bool Supports::Fix::holds(int axis, double time) const {
-  return spec->during.contains(time) && spec->axes.find("xyz"[axis]) != std::string::npos;
+bool fix_holds(const FixSpec& fix, int axis, double time) {
+  return fix.during.contains(time) && fix.axes.find("xyz"[axis]) != std::string::npos;
 }
 
 Supports::Supports(const Body& body) : Supports(body, fixed_nodes(body)) { must_agree_ = true; }
@@ -62,7 +61,7 @@ std::vector<bool> Supports::hold(double time, VectorView targets) {
         const Vec3 wanted = fixes_[f].displacement(rest, time);
         for (int axis = 0; axis < d; ++axis) {
           const Index i = d * number + axis;
-          if (!fixes_[f].holds(axis, time) || only_axis.value_or(axis) != axis) continue;
+          if (!fix_holds(*fixes_[f].spec, axis, time) || only_axis.value_or(axis) != axis) continue;
           if (!held[i]) {
             held[i] = true;
             holder_[i] = f;
@@ -140,58 +139,6 @@ Supports function_supports(const Body& body) {
       nodes[fix].push_back({f, body.nodes().nodes()[f]});
   }
   return {body, std::move(nodes)};
-}
-
-void Supports::require_held(double end) const {
-  require_held_at(end);
-  for (const Fix& fix : fixes_) {
-    for (const double time :
-         {fix.spec->during.start - 1e-6 * end, fix.spec->during.end + 1e-6 * end}) {
-      if (time > 0 && time < end) require_held_at(time);
-    }
-  }
-}
-
-// The held unknowns of each connected piece must tell its rigid motions apart.
-void Supports::require_held_at(double time) const {
-  const Comm& comm = body_.comm;
-  const auto refuse = [&](const std::string& fault) {
-    const bool has_intervals =
-        std::ranges::any_of(fixes_, [](const Fix& fix) { return !fix.spec->during.is_always(); });
-    throw InputError(
-        body_.spec.place, fault + (has_intervals ? fmt::format(" at t = {:.4g}", time) : ""),
-        "a static run needs fixes that hold it; add a [[body.fix]], or use analysis = \"dynamic\"");
-  };
-  if (fixes_.empty()) refuse(fmt::format("nothing holds body '{}'", body_.spec.name));
-
-  const NodeSet& shapes = body_.nodes();
-  const auto piece_of = shapes.pieces();
-  const auto pieces =
-      static_cast<Index>(comm.max(piece_of.empty() ? 0 : std::ranges::max(piece_of))) + 1;
-  Matrix grams = Matrix::Zero(6, 6 * pieces);
-  const auto add = [&](size_t fix, Index number, int axis) {
-    if (!fixes_[fix].holds(axis, time) || number >= shapes.layout().owned()) return;
-    const Vec3 arm = (shapes.nodes()[number] - body_.bounds.center()) / body_.size();
-    Eigen::Vector<double, 6> motions;
-    motions << Vec3::Unit(axis), arm.cross(Vec3::Unit(axis));
-    grams.middleCols<6>(6 * piece_of[number]) += motions * motions.transpose();
-  };
-  for (size_t f = 0; f < fixes_.size(); ++f) {
-    for (const Index number : body_.fixed_functions[f]) {
-      for (int axis = 0; axis < body_.dimension(); ++axis) add(f, number, axis);
-    }
-  }
-  for (const auto [fix, node, axis] : body_.steadyings) add(fix, node, axis);
-  comm.sum_each(grams);
-  for (Index piece = 0; piece < pieces; ++piece) {
-    const Vector values = symmetric_eigenpairs(grams.middleCols<6>(6 * piece)).values;
-    const auto loose =
-        (body_.dimension() == 3 ? 6 : 3) - (values.array() > 1e-13 * values.maxCoeff()).count();
-    if (loose <= 0) continue;
-    refuse(fmt::format("nothing holds {}body '{}' against {} of its rigid motions",
-                       pieces > 1 ? fmt::format("one of the {} separate pieces of ", pieces) : "",
-                       body_.spec.name, loose));
-  }
 }
 
 }  // namespace pliant

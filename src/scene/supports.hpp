@@ -12,6 +12,8 @@ struct Reaction {
 // The displacement that a fix asks of a rest position at a time. It turns first, and then moves.
 std::function<Vec3(const Vec3&, double)> motion_of(const FixSpec& fix, const Body& body);
 
+bool fix_holds(const FixSpec& fix, int axis, double time);
+
 // A body's fixes as prescribed unknowns. Calls are collective.
 class Supports {
  public:
@@ -37,18 +39,12 @@ class Supports {
   // ends, and could not tell three quarters of a turn from a quarter back.
   bool bends(double from, double to) const;
 
-  // Refuses a body that some rigid motion is left to, at some time of a static run.
-  void require_held(double end) const;
-
  private:
   struct Fix {
     const FixSpec* spec;
     std::vector<Node> nodes;
     std::function<Vec3(const Vec3&, double)> displacement;
-    bool holds(int axis, double time) const;
   };
-
-  void require_held_at(double time) const;
 
   const Body& body_;
   std::vector<Fix> fixes_;
