@@ -53,6 +53,16 @@ class Body {
     int axis;
   };
 
+  // The parts of a shell whose cells hang together by edges. Empty unless some share a vertex.
+  struct Flaps {
+    struct Joint {
+      Index flap;
+      Vec3 position;
+    };
+    std::vector<Index> of_node;  // at a joint, any of them
+    std::vector<Joint> joints;   // all, on every rank
+  };
+
   Body(const Comm& ranks, const BodySpec& described, Original carried)
       : comm(ranks), spec(described), original(std::move(carried)) {}
   Body(const Body&) = delete;
@@ -88,6 +98,7 @@ class Body {
   std::vector<std::vector<Index>> fixed_points, fixed_functions;  // for each fix, ghosts included
   std::vector<std::int64_t> fix_counts, load_counts;              // of points, over all ranks
   std::vector<Steadying> steadyings;
+  Flaps flaps;
   std::vector<Probe> probes;
   std::vector<SurfacePoint> surface;  // owned
 

@@ -13,7 +13,9 @@ Index piece_count(const Comm& comm, std::span<const Index> piece_of) {
 }
 
 // Of the first piece that has any: the rigid motions that its held unknowns cannot tell from rest.
-Eigen::Index loose_motions(const Body& body, std::span<const Index> piece_of, double time) {
+// Joints count as pins, so pieces that can only move together are not found.
+Eigen::Index loose_motions(const Body& body, std::span<const Index> piece_of,
+                           std::span<const Body::Flaps::Joint> joints, double time) {
   const NodeSet& nodes = body.nodes();
   const Index pieces = piece_count(body.comm, piece_of);
   Matrix grams = Matrix::Zero(6, 6 * pieces);
@@ -34,6 +36,9 @@ Eigen::Index loose_motions(const Body& body, std::span<const Index> piece_of, do
   }
   for (const auto [fix, node, axis] : body.steadyings) add(fix, node, axis);
   body.comm.sum_each(grams);
+  for (const auto& [flap, position] : joints) {
+    for (int axis = 0; axis < 3; ++axis) hold(flap, position, axis);
+  }
   for (Index piece = 0; piece < pieces; ++piece) {
     const Vector values = symmetric_eigenpairs(grams.middleCols<6>(6 * piece)).values;
     const auto loose =
@@ -46,13 +51,19 @@ Eigen::Index loose_motions(const Body& body, std::span<const Index> piece_of, do
 std::optional<std::string> looseness_at(const Body& body, double time) {
   const std::string& name = body.spec.name;
   if (body.spec.fixes.empty()) return fmt::format("nothing holds body '{}'", name);
-  if (const auto loose = loose_motions(body, body.nodes().pieces(), time); loose > 0) {
+  if (const auto loose = loose_motions(body, body.nodes().pieces(), {}, time); loose > 0) {
     const Index pieces = piece_count(body.comm, body.nodes().pieces());
     return fmt::format("nothing holds {}body '{}' against {} of its rigid motions",
                        pieces > 1 ? fmt::format("one of the {} separate pieces of ", pieces) : "",
                        name, loose);
   }
-  return std::nullopt;
+  if (body.flaps.joints.empty()) return std::nullopt;
+  const auto loose = loose_motions(body, body.flaps.of_node, body.flaps.joints, time);
+  if (loose == 0) return std::nullopt;
+  return fmt::format(
+      "a part of body '{}' shares no edge with the rest, and nothing holds it against {} of its "
+      "rigid motions",
+      name, loose);
 }
 
 // The end, and just before and after each fix holds.

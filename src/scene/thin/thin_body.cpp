@@ -56,7 +56,8 @@ ThinBody::ThinBody(const Comm& ranks, const Case& whole, const BodySpec& describ
   find_surface();
   for (const FixSpec& fix : spec.fixes) select_fix(source, fix);
   fixed_functions = fixed_points;
-  if (whole.analysis == Analysis::statics && !mesh.is_shell()) steady_pinned_rods(source);
+  if (whole.analysis == Analysis::statics)
+    mesh.is_shell() ? find_flaps(mesh) : steady_pinned_rods(source);
   for (const LoadSpec& load : spec.loads) select_load(source, material_of, load);
   locate_probes(mesh);
 }

@@ -56,6 +56,7 @@ class ThinBody : public Body {
   void find_surface();
   void select_fix(const ThinSource& source, const FixSpec& fix);
   void steady_pinned_rods(const ThinSource& source);
+  void find_flaps(const ThinMesh& whole);
   void select_load(const ThinSource& source, std::span<const int> material_of,
                    const LoadSpec& load);
   void locate_probes(const ThinMesh& whole);

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/error.hpp"
+#include "geometry/meshing/surface_edges.hpp"
 #include "scene/thin/thin_body.hpp"
 #include "scene/thin/thin_selection.hpp"
 
@@ -100,6 +101,31 @@ void ThinBody::steady_pinned_rods(const ThinSource& source) {
       if (local_[tip] >= 0) steadyings.push_back({f, local_[tip], axis});
     }
   }
+}
+
+// Cells that share an edge share its tip.
+void ThinBody::find_flaps(const ThinMesh& whole) {
+  meshing::Unions joined(whole.cells.size());
+  std::vector<Index> cell_at(whole.nodes.size(), -1);  // the last that has the node
+  for (Index c = 0; c < std::ssize(whole.cells); ++c) {
+    for (const FrameNodes& frame : whole.frames()) {
+      const Index other = cell_at[whole.cells[c].nodes[frame.tip]];
+      if (other >= 0) joined.join(c, other);
+    }
+    for (const Index node : whole.cells[c].nodes) cell_at[node] = c;
+  }
+  const std::vector<Index> flap_of = joined.numbered();
+  for (Index c = 0; c < std::ssize(whole.cells); ++c) {
+    for (const Index corner : whole.corners_of(whole.cells[c])) {
+      const Index other = flap_of[cell_at[corner]];
+      if (other == flap_of[c]) continue;
+      for (const Index flap : {flap_of[c], other})
+        flaps.joints.push_back({flap, whole.nodes[corner]});
+    }
+  }
+  if (flaps.joints.empty()) return;
+  for (const Index node : piece().whole_nodes)
+    flaps.of_node.push_back(cell_at[node] < 0 ? -1 : flap_of[cell_at[node]]);
 }
 
 void ThinBody::select_load(const ThinSource& source, std::span<const int> material_of,
