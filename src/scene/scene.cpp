@@ -83,7 +83,7 @@ void Scene::set_up_contact() {
       obstacle.force(share * spec_.time.end);
     }
   }
-  core_depth_ = require_apart(*this);
+  core_shifts_ = require_apart(*this);
 }
 
 // Contact can hold a body, if something in the scene is held.

@@ -23,8 +23,9 @@ class Scene {
   bool can_touch_others() const {
     return !obstacles_.empty() || (bodies_.size() > 1 && spec_.contact.bodies);
   }
-  // By which the colliders can be drawn in, so that those which touch are apart.
-  double core_depth() const { return core_depth_; }
+  // They draw the colliders in, so that those which touch are apart. None if bodies only meet
+  // planes.
+  const VertexShifts& core_shifts() const { return core_shifts_; }
   double contact_distance() const;
   double creep() const;  // the speed below which friction sticks
   double smallest_size() const;
@@ -46,7 +47,7 @@ class Scene {
   std::vector<Obstacle> obstacles_;
   std::vector<BodyCollider> colliders_;
   std::vector<bool> is_loose_;
-  double core_depth_ = 0;
+  VertexShifts core_shifts_;
 };
 
 }  // namespace pliant

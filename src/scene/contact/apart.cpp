@@ -35,62 +35,74 @@ std::string leeway(const Body& body) {
              : "they may touch";
 }
 
-void require_outside(const Body& body, const Collider& core, const Obstacle& obstacle) {
+std::optional<InputError> overlap_with(const Body& body, const Collider& core,
+                                       const Obstacle& obstacle) {
   Collider posed = obstacle.collider();
   const Eigen::Isometry3d pose = obstacle.pose(0);
   for (Vec3& vertex : posed.vertices) vertex = pose * vertex;
   const auto point = find_overlap(core, posed);
-  if (!point) return;
-  throw InputError(
+  if (!point) return std::nullopt;
+  return InputError(
       obstacle.spec().place,
       fmt::format("body '{}' and obstacle '{}' overlap at {}", body.spec.name, obstacle.spec().name,
                   describe(*point)),
       fmt::format("the body spans {}; move them apart: {}", describe(body.bounds), leeway(body)));
 }
 
-void require_cores_apart(const Scene& scene, double depth) {
+// With each body's collider drawn in by `depth` times its offsets.
+std::optional<InputError> first_overlap(const Scene& scene, const VertexShifts& inward,
+                                        double depth) {
   const auto bodies = scene.bodies();
   std::vector<Collider> cores;
   for (size_t b = 0; b < bodies.size(); ++b) {
     const Body& body = *bodies[b];
-    Collider& core = cores.emplace_back(scene.spec().needs_collider ? scene.colliders()[b].collider
-                                                                    : Collider());
+    Collider& core = cores.emplace_back(scene.colliders()[b].collider);
     if (core.radius > 0) core.radius += 1e-3 * depth;
-    for (size_t k = 0; const Vec3& inward : inward_offsets(core))
-      core.vertices[k++] += depth * inward;
+    for (size_t k = 0; k < core.vertices.size(); ++k) core.vertices[k] += depth * inward[b][k];
     for (const Obstacle& obstacle : scene.obstacles()) {
-      if (!obstacle.collider().is_plane) require_outside(body, core, obstacle);
+      if (obstacle.collider().is_plane) continue;
+      if (auto overlap = overlap_with(body, core, obstacle)) return overlap;
     }
     for (size_t other = 0; other < b && scene.spec().contact.bodies; ++other) {
       const auto point = find_overlap(core, cores[other]);
       if (!point) continue;
-      throw InputError(body.spec.place,
-                       fmt::format("bodies '{}' and '{}' overlap at {}", bodies[other]->spec.name,
-                                   body.spec.name, describe(*point)),
-                       fmt::format("move them apart: {}. To let bodies pass through each other, "
-                                   "set contact.bodies = false",
-                                   leeway(body.radius > 0 ? body : *bodies[other])));
+      return InputError(body.spec.place,
+                        fmt::format("bodies '{}' and '{}' overlap at {}", bodies[other]->spec.name,
+                                    body.spec.name, describe(*point)),
+                        fmt::format("move them apart: {}. To let bodies pass through each other, "
+                                    "set contact.bodies = false",
+                                    leeway(body.radius > 0 ? body : *bodies[other])));
     }
+  }
+  return std::nullopt;
+}
+
+// Drawn in too far, the surface of a thin part comes out on its other side.
+double depth_that_parts(const Scene& scene, const VertexShifts& inward) {
+  for (int halvings = 0;; halvings += 3) {
+    const double depth = std::ldexp(scene.contact_distance(), -halvings);
+    const std::optional<InputError> overlap = first_overlap(scene, inward, depth);
+    if (!overlap) return depth;
+    if (halvings >= 12) throw InputError(*overlap);
   }
 }
 
 }  // namespace
 
-double require_apart(const Scene& scene) {
+VertexShifts require_apart(const Scene& scene) {
   for (const Obstacle& obstacle : scene.obstacles()) {
     for (size_t b = 0; b < scene.bodies().size() && obstacle.collider().is_plane; ++b)
       require_above(*scene.bodies()[b], obstacle, scene.contact_distance());
   }
-  // Drawn in too far, the surface of a thin part comes out on its other side.
-  for (int halvings = 0;; halvings += 3) {
-    const double depth = std::ldexp(scene.contact_distance(), -halvings);
-    try {
-      require_cores_apart(scene, depth);
-      return depth;
-    } catch (const InputError&) {
-      if (halvings >= 12) throw;
-    }
+  if (!scene.spec().needs_collider) return {};
+  VertexShifts inward;
+  for (const BodyCollider& body : scene.colliders())
+    inward.push_back(inward_offsets(body.collider));
+  const double depth = depth_that_parts(scene, inward);
+  for (std::vector<Vec3>& offsets : inward) {
+    for (Vec3& offset : offsets) offset *= depth;
   }
+  return inward;
 }
 
 }  // namespace pliant

@@ -5,7 +5,7 @@
 namespace pliant {
 
 // Collective. Refuses bodies that start deeper in each other, or in an obstacle, than the contact
-// distance. Returns a depth by which their surfaces can be drawn in to be apart.
-[[nodiscard]] double require_apart(const Scene& scene);
+// distance. Returns the shifts that draw their colliders in until they are apart.
+[[nodiscard]] VertexShifts require_apart(const Scene& scene);
 
 }  // namespace pliant

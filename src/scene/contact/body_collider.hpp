@@ -11,6 +11,9 @@ struct BodyCollider {
   std::vector<Index> points;  // of each vertex among this rank's points, or −1
 };
 
+// For each body, a vector at each vertex of its collider.
+using VertexShifts = std::vector<std::vector<Vec3>>;
+
 // Collective.
 BodyCollider gather_collider(const Body& body);
 

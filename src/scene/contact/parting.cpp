@@ -2,7 +2,6 @@
 
 #include "base/sort_unique.hpp"
 #include "contact/contact.hpp"
-#include "geometry/overlap.hpp"
 #include "solve/newton.hpp"
 
 namespace pliant {
@@ -41,9 +40,13 @@ class Parting {
     std::vector<double> closeness;
     do {
       closeness = measure();
-      if (std::ranges::min(closeness) >= kOpenCloseness) continue;
-      closeness = push_apart();
-      while (hold_back(closeness)) closeness = push_apart();
+      if (std::ranges::min(closeness) < kOpenCloseness) {
+        push_apart(closeness);
+        while (hold_back(closeness)) {
+          closeness = measure();
+          push_apart(closeness);
+        }
+      }
     } while (grow(closeness));
     touched_ = scene_.comm().concatenate(touched_);
     sort_unique(touched_);
@@ -54,10 +57,9 @@ class Parting {
 
  private:
   void draw_in() {
-    for (size_t b = 0; b < scene_.bodies().size() && scene_.spec().needs_collider; ++b) {
-      Index vertex = surface_.parts()[b].first_vertex;
-      for (const Vec3& inward : inward_offsets(scene_.colliders()[b].collider))
-        drawn_.col(vertex++) = scene_.core_depth() * inward;
+    for (size_t b = 0; const std::vector<Vec3>& shifts : scene_.core_shifts()) {
+      Index vertex = surface_.parts()[b++].first_vertex;
+      for (const Vec3& shift : shifts) drawn_.col(vertex++) = shift;
     }
     std::vector<Vec3> positions(surface_.size());
     VertexSet::of(surface_, surface_.plane_pairs()).get_positions(x_, positions);
@@ -101,15 +103,13 @@ class Parting {
   }
 
   // For as long as some narrow gap still opens.
-  std::vector<double> push_apart() {
-    std::vector<double> closeness = measure();
+  void push_apart(std::vector<double>& closeness) {
     for (int round = 0, opening = 1; round < 15 && opening > 0; ++round) {
       const std::vector<double> before = std::exchange(closeness, relax(3));
       opening = 0;
       for (size_t v = 0; v < before.size(); ++v)
         opening += closeness[v] < kOpenCloseness && closeness[v] > 1.01 * before[v] ? 1 : 0;
     }
-    return closeness;
   }
 
   bool hold_back(const std::vector<double>& closeness) {
