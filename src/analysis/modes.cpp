@@ -7,6 +7,12 @@
 namespace pliant {
 namespace {
 
+void record_at_rest(std::vector<PartField> fields, Recorder& recorder, Summary& summary) {
+  recorder.write_rest_frame(std::move(fields));
+  summary.frames = 1;
+  recorder.write_history({{"time", 0}});
+}
+
 void run_skinning_modes(const Scene& scene, Recorder& recorder, Summary& summary) {
   const Case& spec = scene.spec();
   std::vector<PartField> fields;
@@ -28,9 +34,7 @@ void run_skinning_modes(const Scene& scene, Recorder& recorder, Summary& summary
     std::ranges::copy(pairs.values, std::back_inserter(summary.eigenvalues));
   }
   std::ranges::sort(summary.eigenvalues);
-  recorder.write_rest_frame(std::move(fields));
-  summary.frames = 1;
-  recorder.write_history({{"time", 0}});
+  record_at_rest(std::move(fields), recorder, summary);
 }
 
 }  // namespace
@@ -43,9 +47,7 @@ void run_modes(const Scene& scene, Recorder& recorder, Progress& progress, Summa
   for (size_t b = 0; const ModalBody& body : modal.bodies())
     add_section_fields(body.body(), b++, body.points(), Vector::Zero(body.space().block().size()),
                        fields);
-  recorder.write_rest_frame(std::move(fields));
-  summary.frames = 1;
-  recorder.write_history({{"time", 0}});
+  record_at_rest(std::move(fields), recorder, summary);
 }
 
 }  // namespace pliant

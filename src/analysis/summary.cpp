@@ -1,5 +1,6 @@
 #include "analysis/summary.hpp"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <numbers>
@@ -39,6 +40,11 @@ Reading last_reading(const Json& json) {
 }
 
 }  // namespace
+
+std::string describe_size(const Summary& summary) {
+  return fmt::format("{} unknowns on {} rank{}", summary.unknowns, summary.ranks,
+                     summary.ranks == 1 ? "" : "s");
+}
 
 double continue_summary(const Json& earlier, Summary& summary) {
   summary.steps = earlier["steps"];

@@ -47,6 +47,8 @@ struct Summary {
   double largest_rank_bytes = 0, all_ranks_bytes = 0;
 };
 
+std::string describe_size(const Summary& summary);  // 120 unknowns on 2 ranks
+
 Json to_json(const Summary& summary);
 // Takes over the counts, the last figures and the seconds of an earlier job. Returns its total.
 double continue_summary(const Json& earlier, Summary& summary);

@@ -31,8 +31,7 @@ class Transient {
   void run() {
     for (const Model& model : simulation_.models())
       summary_.unknowns += model.space().block().total_size();
-    progress_.say(fmt::format("{} unknowns on {} rank{}", summary_.unknowns, summary_.ranks,
-                              summary_.ranks == 1 ? "" : "s"));
+    progress_.say(describe_size(summary_));
     if (const CheckpointReader* earlier = checkpoints_.earlier()) {
       restore(*earlier);
       checkpoints_.resume(time());

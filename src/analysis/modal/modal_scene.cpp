@@ -15,11 +15,8 @@ void read_points(const Body& body, const std::vector<Vec3>& moved, Reading& read
   for (Index point = 0; body.sites == FieldOn::points && point < body.owned_points; ++point)
     largest = std::max(largest, moved[point].norm());
   reading.max_displacement = body.comm.max(largest);
-  for (const auto& [name, weights] : body.probes) {
-    Vec3& sum = reading.probes.emplace_back(name, Vec3::Zero()).second;
-    for (const auto& [point, weight] : weights) sum += weight * moved[point];
-    body.comm.sum_each(sum);
-  }
+  read_probes(
+      body, [&](Index point) { return moved[point]; }, reading);
 }
 
 }  // namespace
@@ -29,8 +26,7 @@ ModalScene::ModalScene(const Scene& scene, Recorder& recorder, Progress& progres
     : scene_(scene), recorder_(recorder), progress_(progress), summary_(summary) {
   for (const auto& body : scene.bodies())
     summary.unknowns += std::int64_t{body->dimension()} * body->nodes().layout().total();
-  progress.say(fmt::format("{} unknowns on {} rank{}", summary.unknowns, summary.ranks,
-                           summary.ranks == 1 ? "" : "s"));
+  progress.say(describe_size(summary));
   for (const auto& body : scene.bodies()) {
     std::optional<LinearModes> known;
     if (earlier != nullptr) known = kept_modes(*earlier, bodies_.size(), *body);
