@@ -14,6 +14,23 @@ bool has_field(const ResultReader& result, FieldOn on, const std::string& name) 
   return std::ranges::count(result.field_names(on), name) > 0;
 }
 
+// Empty if none is asked for, and the result has none that it was made to show.
+std::string field_to_show(const ResultReader& result, const std::string& asked) {
+  if (asked.empty()) {
+    for (const char* usual : {"error", "weight_1"}) {
+      if (has_field(result, FieldOn::points, usual)) return usual;
+    }
+    return result.times().size() == 1 && has_field(result, FieldOn::points, "mode_1") ? "mode_1"
+                                                                                      : "";
+  }
+  if (has_field(result, FieldOn::points, asked) || has_field(result, FieldOn::cells, asked))
+    return asked;
+  std::vector<std::string> names = result.field_names(FieldOn::points);
+  std::ranges::copy(result.field_names(FieldOn::cells), std::back_inserter(names));
+  throw InputError(result.path(), fmt::format("it has no field '{}'", asked),
+                   fmt::format("it has {}", fmt::join(names, ", ")));
+}
+
 Vec3 stored_up(const ResultReader& result) {
   if (!result.file().contains("/Pliant/up")) return Vec3::UnitZ();
   return level_up(Vec3(result.file().read("/Pliant/up", 0, 1).data()));
@@ -47,19 +64,7 @@ void stack_by_height(std::span<const Vec3> rest, std::vector<Vec3>& moved) {
 Pictures::Pictures(const ResultReader& result, std::vector<size_t> parts,
                    std::span<const size_t> frames, const Style& style, const Coats& coats,
                    Progress& progress)
-    : result_(result), parts_(std::move(parts)), field_(style.field) {
-  for (const char* usual : {"error", "weight_1"}) {
-    if (field_.empty() && has_field(result, FieldOn::points, usual)) field_ = usual;
-  }
-  if (field_.empty() && result.times().size() == 1 && has_field(result, FieldOn::points, "mode_1"))
-    field_ = "mode_1";
-  if (!field_.empty() && !has_field(result, FieldOn::points, field_) &&
-      !has_field(result, FieldOn::cells, field_)) {
-    std::vector<std::string> names = result.field_names(FieldOn::points);
-    std::ranges::copy(result.field_names(FieldOn::cells), std::back_inserter(names));
-    throw InputError(result.path(), fmt::format("it has no field '{}'", field_),
-                     fmt::format("it has {}", fmt::join(names, ", ")));
-  }
+    : result_(result), parts_(std::move(parts)), field_(field_to_show(result, style.field)) {
   for (const size_t part : parts_) {
     if (result.parts()[part].is_thin()) thickened_.try_emplace(part, result, part);
     outlines_[part] = outline(part);
