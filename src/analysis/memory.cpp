@@ -89,10 +89,11 @@ MemoryNeed need_of_mesh(const Case& spec, const Body& body) {
 }
 
 // The first rank finds the weights and the second the vibration modes, each with all the tables.
-double basis_bytes_per_pair(const Body& body) {
+double basis_bytes_per_pair(const Body& body, const Kernels& kernels) {
   const Comm& comm = body.comm;
   if (comm.rank() > 1) return 0;
-  const bool has_band = band_of(*body.whole_kernels()).has_value();
+  const bool has_band =
+      (comm.size() == 1 ? band_of(kernels) : band_of(*body.whole_kernels())).has_value();
   const bool vibrates = body.spec.enriches && (comm.size() == 1 || !comm.is_root());
   return (vibrates ? 3 : 1) * (has_band ? 45 : 150) + (comm.size() > 1 ? 110 : 0);
 }
@@ -112,7 +113,7 @@ MemoryNeed need_of_kernels(const Body& body, const Kernels& kernels) {
   } else if (body.first == nullptr) {
     const double skin = (80 + 32 * body.skinning_modes) * points;  // which comes after the basis
     need.kept += skin;
-    need.pass(cubature_bytes(body) + basis_bytes_per_pair(body) * all_pairs - skin);
+    need.pass(cubature_bytes(body) + basis_bytes_per_pair(body, kernels) * all_pairs - skin);
   }
   return need;
 }
