@@ -40,20 +40,29 @@ void Recorder::start(const Simulation* simulation, std::vector<PartField>& field
     if (basis != nullptr) store_basis(*writer_, part_group(b), *basis);
     std::ranges::move(constant_fields(*body, b++, spec.output.fields), std::back_inserter(fields));
   }
+  if (wants("rest_position")) add_rest_positions(fields);
+  if (wants("body")) add_part_numbers(fields);
+}
+
+void Recorder::add_rest_positions(std::vector<PartField>& fields) const {
   for (size_t p = 0; p < parts_.size(); ++p) {
-    const InputSlice& slice = *parts_[p].slice;
-    const auto* rest = reinterpret_cast<const double*>(slice.points.data());
-    if (wants("rest_position")) {
-      fields.push_back(
-          {p, FieldOn::points, {"rest_position", 3, {rest, rest + 3 * slice.points.size()}}, true});
-    }
-    // Where one body has its number on cells and another on points, every part has both.
-    for (const auto& body : scene_.bodies()) {
-      const size_t rows = body->sites == FieldOn::points
-                              ? slice.points.size()
-                              : slice.connectivity.size() / parts_[p].header.cell.nodes;
-      if (wants("body"))
-        fields.push_back({p, body->sites, {"body", 1, std::vector<double>(rows, p)}, true});
+    const std::vector<Vec3>& points = parts_[p].slice->points;
+    const auto* rest = reinterpret_cast<const double*>(points.data());
+    fields.push_back(
+        {p, FieldOn::points, {"rest_position", 3, {rest, rest + 3 * points.size()}}, true});
+  }
+}
+
+// Where one body has its number on cells and another on points, every part has both.
+void Recorder::add_part_numbers(std::vector<PartField>& fields) const {
+  for (const FieldOn on : {FieldOn::points, FieldOn::cells}) {
+    if (std::ranges::none_of(scene_.bodies(), [&](const auto& body) { return body->sites == on; }))
+      continue;
+    for (size_t p = 0; p < parts_.size(); ++p) {
+      const auto& [header, slice] = parts_[p];
+      const size_t rows = on == FieldOn::points ? slice->points.size()
+                                                : slice->connectivity.size() / header.cell.nodes;
+      fields.push_back({p, on, {"body", 1, std::vector<double>(rows, p)}, true});
     }
   }
 }

@@ -32,6 +32,8 @@ class Recorder {
 
  private:
   void start(const Simulation* simulation, std::vector<PartField>& fields);
+  void add_rest_positions(std::vector<PartField>& fields) const;
+  void add_part_numbers(std::vector<PartField>& fields) const;
   void write(double time, std::vector<std::vector<double>> displacements,
              std::vector<PartField> fields);
   bool wants(const std::string& field) const;
