@@ -34,7 +34,7 @@ Vec3 surface_point(const Comm& comm, const Ball& ball, std::span<const Vec3> min
   };
   if (ball.centre == Ball::Centre::farthest) {
     constexpr double kTie = 1e-6;  // on a lattice, round-off must not choose
-    Vec3 chosen = best_point(comm, mine, squares_from(bounds.center()));
+    Vec3 chosen = best_point(comm, mine, squares_from(bounds.center()), kTie);
     Eigen::ArrayXd squares = squares_from(chosen);
     for (std::int64_t k = 0; k < ball.number && comm.any((squares > 0).any()); ++k) {
       chosen = best_point(comm, mine, squares, kTie);
@@ -54,7 +54,8 @@ Region::Region(const Comm& comm, const Selection& selection, const Scope& scope,
   if (const auto& ball = selection.near) {
     centre_ = ball->centre == Ball::Centre::given ? scope.constant(ball->point)
                                                   : surface_point(comm, *ball, surface);
-    radius_ = scope.constant(ball->radius);
+    // Nodes of a lattice may lie right on the sphere, and round-off must not drop them.
+    radius_ = (1 + 1e-9) * scope.constant(ball->radius);
   }
   if (selection.text.empty()) return;
   if (const auto named = std::ranges::find(groups, selection.text, &Group::name);

@@ -18,6 +18,11 @@ std::vector<std::vector<Supports::Node>> fixed_nodes(const Body& body) {
   return lists;
 }
 
+// By more than round-off, of which a point far from the origin has more.
+bool disagree(double first, double second, const Vec3& rest, double size) {
+  return std::abs(first - second) > 1e-12 * size + 1e-14 * rest.norm() + 1e-9 * std::abs(first);
+}
+
 }  // namespace
 
 std::function<Vec3(const Vec3&, double)> motion_of(const FixSpec& fix, const Body& body) {
@@ -66,8 +71,7 @@ std::vector<bool> Supports::hold(double time, VectorView targets) {
             held[i] = true;
             holder_[i] = f;
             targets[i] = wanted[axis];
-          } else if (must_agree_ && std::abs(targets[i] - wanted[axis]) >
-                                        1e-12 * body_.size() + 1e-9 * std::abs(targets[i])) {
+          } else if (must_agree_ && disagree(targets[i], wanted[axis], rest, body_.size())) {
             throw InputError(
                 fixes_[f].spec->place,
                 fmt::format("fixes '{}' and '{}' contradict each other at {}: at t = {:g} they "

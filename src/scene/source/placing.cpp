@@ -10,8 +10,11 @@ Eigen::Affine3d placing(const Placement& placement,
                         const std::function<Bounds(const Mat3&)>& bounds_after) {
   Mat3 linear = Mat3::Identity();
   const Vec3 sizes = bounds_after(linear).sizes();
-  int longest = 0;
-  if (placement.longest_axis && sizes.maxCoeff(&longest) > sizes[*placement.longest_axis]) {
+  // Of sides that are equal but for round-off, the wanted one counts as longest, or else the first.
+  const auto is_longest = [&](int axis) { return sizes[axis] >= (1 - 1e-9) * sizes.maxCoeff(); };
+  if (placement.longest_axis && !is_longest(*placement.longest_axis)) {
+    int longest = 0;
+    while (longest < 2 && !is_longest(longest)) ++longest;
     // A quarter turn, which leaves the third axis alone.
     const int wanted = *placement.longest_axis;
     linear.col(longest) = Vec3::Unit(wanted);
