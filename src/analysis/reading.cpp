@@ -2,8 +2,8 @@
 
 namespace pliant {
 
-void read_probes(const Body& body, const std::function<Vec3(Index point)>& displacement,
-                 Reading& reading) {
+void read_probes(const Body& body, Reading& reading,
+                 const std::function<Vec3(Index point)>& displacement) {
   for (const auto& [name, weights] : body.probes) {
     Vec3& sum = reading.probes.emplace_back(name, Vec3::Zero()).second;
     for (const auto& [point, weight] : weights) sum += weight * displacement(point);
@@ -28,12 +28,9 @@ Reading take_reading(const Simulation& simulation) {
       std::copy_n(points.displacements(x).begin(), body.owned_points, std::back_inserter(u));
     for (const Vec3& moved : u)
       reading.max_displacement = std::max(reading.max_displacement, moved.norm());
-    read_probes(
-        body,
-        [&](Index point) {
-          return points.displacements(x, {&point, 1})[0];
-        },
-        reading);
+    read_probes(body, reading, [&](Index point) {
+      return points.displacements(x, {&point, 1})[0];
+    });
 
     std::ranges::copy(model.supports().reactions(x, simulation.of_body(simulation.gradient(), b++)),
                       std::back_inserter(reading.reactions));

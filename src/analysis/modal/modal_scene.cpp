@@ -15,8 +15,7 @@ void read_points(const Body& body, const std::vector<Vec3>& moved, Reading& read
   for (Index point = 0; body.sites == FieldOn::points && point < body.owned_points; ++point)
     largest = std::max(largest, moved[point].norm());
   reading.max_displacement = body.comm.max(largest);
-  read_probes(
-      body, [&](Index point) { return moved[point]; }, reading);
+  read_probes(body, reading, [&](Index point) { return moved[point]; });
 }
 
 }  // namespace
