@@ -53,6 +53,16 @@ class Body {
     int axis;
   };
 
+  // The parts of a shell whose cells hang together by edges. Empty unless some share a vertex.
+  struct Flaps {
+    struct Joint {
+      Index flap;
+      Vec3 position;
+    };
+    std::vector<Index> of_node;  // at a joint, any of them
+    std::vector<Joint> joints;   // all, on every rank
+  };
+
   Body(const Comm& ranks, const BodySpec& described, Original carried)
       : comm(ranks), spec(described), original(std::move(carried)) {}
   Body(const Body&) = delete;
@@ -88,6 +98,7 @@ class Body {
   std::vector<std::vector<Index>> fixed_points, fixed_functions;  // for each fix, ghosts included
   std::vector<std::int64_t> fix_counts, load_counts;              // of points, over all ranks
   std::vector<Steadying> steadyings;
+  Flaps flaps;
   std::vector<Probe> probes;
   std::vector<SurfacePoint> surface;  // owned
 
@@ -159,6 +170,7 @@ class Body {
   Region region(const Selection& selection, std::span<const Group> groups) const;
 
   bool has_fixes_like(const Body& other) const;  // but for what they select
+  std::vector<bool> fixed_at_any_time() const;   // of each point
 
   // Collective. A traction, a force or a pressure.
   std::unique_ptr<Term> surface_load(const LoadSpec& load, SurfacePatch patch, const Points& moved,
@@ -167,9 +179,5 @@ class Body {
  private:
   virtual std::vector<Vec3> pickable_points() const;  // by `near`
 };
-
-// Collective. It may be a copy of an earlier body, which must then outlive it.
-std::unique_ptr<Body> read_body(const Comm& comm, const Case& whole, const BodySpec& spec,
-                                std::span<const std::unique_ptr<Body>> earlier, Progress& progress);
 
 }  // namespace pliant
