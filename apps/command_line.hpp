@@ -1,14 +1,13 @@
 #pragma once
 
-#include "commands.hpp"
+#include "context.hpp"
 
 namespace pliant {
 
 // What the words after `pliant` ask for.
 struct Invocation {
-  std::function<Json(Context&)> command;  // none if there is only text to print
-  std::string text;                       // help, or the version
-  bool is_terse = false;                  // its report is printed only as JSON
+  Command command;   // none if there is only text to print
+  std::string text;  // help, or the version
 };
 
 // Throws an InputError.

@@ -1,14 +1,15 @@
 #include "analysis/compare.hpp"
 
-#include "commands.hpp"
+#include "command_set.hpp"
 #include "io/files.hpp"
 
 namespace pliant {
+namespace {
 
-Json compare_command(Context& context, const std::string& result, const std::string& reference,
-                     const std::string& difference) {
-  Json report;
-  context.comm.on_root([&] {
+struct CompareCommand {
+  std::string result, reference, difference;
+
+  Json run() const {
     const ResultReader scored(result);
     const ResultReader truth(reference);
     std::optional<std::filesystem::path> output;
@@ -20,14 +21,28 @@ Json compare_command(Context& context, const std::string& result, const std::str
       require_distinct(*output, truth.path());
     }
     const Comparison scores = compare(scored, truth, output);
+    Json report;
     report["nmse"] = scores.nmse;
     report["max_error"] = scores.max_error;
     report["fit_residual"] = scores.fit_residual;
     report["nmse_of_not_moving"] = scores.still_nmse;
     report["frames"] = scores.frames;
     report["points"] = scores.points;
-  });
-  return report;
+    return report;
+  }
+};
+
+}  // namespace
+
+void add_compare(CommandSet& commands) {
+  const auto self = std::make_shared<CompareCommand>();
+  CLI::App& command = commands.add_on_root("compare", "Score a result against a reference",
+                                           [self](Context& /*context*/) { return self->run(); });
+  command.add_option("RESULT", self->result, "A result's folder")->required();
+  command.add_option("REFERENCE", self->reference, "The folder of the result that counts as true")
+      ->required();
+  command.add_option("-o,--output", self->difference,
+                     "Write the point data `error` to DIFF.vtkhdf");
 }
 
 }  // namespace pliant

@@ -1,5 +1,3 @@
-// What lets an editor complete a case, and a shell a command.
-#include "analysis/case_schema.hpp"
 #include "case/keys.hpp"
 #include "command_set.hpp"
 
@@ -57,11 +55,6 @@ complete -o default -F _pliant pliant
 }  // namespace
 
 void add_completion(CommandSet& commands, const CLI::App& program) {
-  commands.add("schema", "Print a JSON Schema of the case, for editors", [](Context& context) {
-    Json schema = case_schema();
-    context.text = json_text(schema);
-    return schema;
-  });
   // The parser is gone by the time that a command runs.
   const auto script = std::make_shared<std::string>();
   commands

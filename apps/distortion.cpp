@@ -35,14 +35,14 @@ bool is_unmoved(const TriangleMap& map) {
 }
 
 struct DistortionCommand {
-  std::string surface, image, scale, up;
+  std::string surface, image, scale;
   std::string stretches, tissot, plane, checker;
   std::string energy = "symmetric_dirichlet";
   bool has_barrier = false;
   double alpha = 1;
   View view;
 
-  Json run(Progress& progress) {
+  Json run(Progress& progress) const {
     const Law law = chosen_law();
     const std::optional<MapScale> given = given_scale();
     check_outputs();
@@ -107,8 +107,7 @@ struct DistortionCommand {
       throw InputError(plane, "both --tissot and --plane name this file", "give each its own");
   }
 
-  void write_views(const TriangleMap& map, const Distortion& distortion) {
-    if (!up.empty()) view.up = (up[0] == '-' ? -1 : 1) * Vec3::Unit(up.back() - 'x');
+  void write_views(const TriangleMap& map, const Distortion& distortion) const {
     const std::filesystem::path file = image.empty() ? surface : image;
     const std::string title = fmt::format("{}, by {}", file.filename().string(), energy);
     if (!stretches.empty()) write_vtu(stretches, stretch_grid(map, distortion));
@@ -147,12 +146,9 @@ struct DistortionCommand {
 
 void add_distortion(CommandSet& commands) {
   const auto self = std::make_shared<DistortionCommand>();
-  CLI::App& command = commands.add(
-      "distortion", "Measure and draw how a map distorts a surface", [self](Context& context) {
-        Json json;
-        context.comm.on_root([&] { json = self->run(context.progress); });
-        return json;
-      });
+  CLI::App& command =
+      commands.add_on_root("distortion", "Measure and draw how a map distorts a surface",
+                           [self](Context& context) { return self->run(context.progress); });
   command
       .add_option("SURFACE", self->surface,
                   "An .obj with texture coordinates; or with MAP, any surface")
@@ -164,10 +160,10 @@ void add_distortion(CommandSet& commands) {
   command.add_flag("--barrier", self->has_barrier, "Give the law a wall");
   command.add_option("--alpha", self->alpha, "Apply the law to the stretches to this power")
       ->check(CLI::Range(-10.0, 10.0));
-  command.add_option("--scale", self->scale,
-                     "Enlarge the map by a number, to the surface's `area`, or to its `best` "
-                     "energy. By default best "
-                     "for texture coordinates, area for a sphere, and else 1");
+  command.add_option(
+      "--scale", self->scale,
+      "Enlarge the map by a number, to the surface's `area`, or to its `best` "
+      "energy. By default best for texture coordinates, area for a sphere, and else 1");
   command.add_option("--stretches", self->stretches, "Write each triangle's figures for ParaView")
       ->type_name("OUT.vtu");
   command.add_option("--tissot", self->tissot, "Draw the map with Tissot's ellipses")
@@ -177,12 +173,8 @@ void add_distortion(CommandSet& commands) {
       ->type_name("OUT.svg");
   command.add_option("--checker", self->checker, "Draw the surface in the map's checker")
       ->type_name("OUT.png");
-  command.add_option("--up", self->up, "Pictures: as in --up=-y; by default z")
-      ->check(CLI::IsMember({"x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z"}));
-  command.add_option("--azimuth", self->view.azimuth_degrees, "Pictures: degrees around")
-      ->check(CLI::Range(-360.0, 360.0));
-  command.add_option("--elevation", self->view.elevation_degrees, "Pictures: degrees above")
-      ->check(CLI::Range(-90.0, 90.0));
+  add_up_option(command, self->view.up, "Pictures: as in --up=-y; by default z");
+  add_angle_options(command, self->view);
 }
 
 }  // namespace pliant

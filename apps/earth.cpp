@@ -118,9 +118,7 @@ void add_earth(CommandSet& commands) {
       .add_option("-o,--output", self->outputs,
                   "A picture, OUT.svg, or the mapped globe, OUT.obj; may be given twice")
       ->allow_extra_args(false);
-  command.add_option("--set", self->input.settings, "Change a key, as in --set grid=1")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_set_option(command, self->input.settings, "Change a key, as in --set grid=1");
 }
 
 }  // namespace pliant

@@ -1,12 +1,14 @@
 #include "analysis/describe.hpp"
-#include "commands.hpp"
+#include "command_set.hpp"
 
 namespace pliant {
 
-Json info_command(Context& context, const std::string& file) {
-  Json report;
-  context.comm.on_root([&] { report = describe_file(file, context.progress); });
-  return report;
+void add_info(CommandSet& commands) {
+  const auto file = std::make_shared<std::string>();
+  CLI::App& command = commands.add_on_root(
+      "info", "Describe a mesh, a surface, a splat file or a result",
+      [file](Context& context) { return describe_file(*file, context.progress); });
+  command.add_option("FILE", *file)->required();
 }
 
 }  // namespace pliant

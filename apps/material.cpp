@@ -252,10 +252,8 @@ class LabCommands {
   using Job = Json (*)(Context&, const LabArguments&);
 
   CLI::App& add(const char* name, const char* purpose, Job job) {
-    return group_.add(name, purpose, [arguments = a_, job](Context& context) {
-      Json report;
-      context.comm.on_root([&] { report = job(context, *arguments); });
-      return report;
+    return group_.add_on_root(name, purpose, [arguments = a_, job](Context& context) {
+      return job(context, *arguments);
     });
   }
 
@@ -271,9 +269,7 @@ class LabCommands {
   CLI::App& add_with_laws(const char* name, const char* purpose, Job job) {
     CLI::App& sub = add_with_moduli(name, purpose, job);
     sub.add_flag("--barrier", a_->barrier, "Add the barrier below σ = ½");
-    sub.add_option("--set", a_->settings, "A key of the material, as in --set C10=2e5")
-        ->type_name("KEY=VALUE")
-        ->allow_extra_args(false);
+    add_set_option(sub, a_->settings, "A key of the material, as in --set C10=2e5");
     sub.add_option("--range", a_->range, "The stretches that plots show; by default 0.3 3");
     return sub;
   }

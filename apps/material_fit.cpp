@@ -43,9 +43,7 @@ void add_fit_options(CLI::App& command, FitArguments& a) {
   }
   command.add_option("--assume", a.assume, "What a stress or strain is whose title does not say")
       ->check(CLI::IsMember({"nominal", "true"}));
-  command.add_option("--set", a.settings, "Change a dotted key, as in --set hold.poisson=0.49")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_set_option(command, a.settings, "Change a dotted key, as in --set hold.poisson=0.49");
   command.add_option("-o,--out", a.out, "The result's folder; by default one in out/");
   command.add_flag("--overwrite", a.overwrite, "Replace a result in that folder");
 }

@@ -7,6 +7,7 @@
 #include "command_line.hpp"
 #include "parallel/runtime.hpp"
 #include "parallel/stop_request.hpp"
+#include "report.hpp"
 
 namespace pliant {
 namespace {
@@ -49,7 +50,7 @@ ExitStatus execute_program(std::vector<std::string> words) {
     const Json report = invocation.command ? invocation.command(context) : Json();
     text = !invocation.command     ? invocation.text
            : wants_json            ? json_text(report)
-           : invocation.is_terse   ? ""
+           : context.is_terse      ? ""
            : !context.text.empty() ? context.text
                                    : as_lines(report);
   } catch (const Error& error) {

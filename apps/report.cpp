@@ -1,4 +1,4 @@
-#include "commands.hpp"
+#include "report.hpp"
 
 namespace pliant {
 namespace {

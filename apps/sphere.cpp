@@ -11,7 +11,7 @@ namespace {
 
 struct SphereCommand : MapCommand {
   bool fills_holes = false;
-  std::string up_name = "z";
+  Vec3 up = Vec3::UnitZ();
   bool is_strict = false;  // a tolerance was given
 
   Json run(Context& context) {
@@ -43,8 +43,6 @@ struct SphereCommand : MapCommand {
     return json;
   }
 
-  Vec3 up() const { return (up_name[0] == '-' ? -1 : 1) * Vec3::Unit(up_name.back() - 'x'); }
-
   std::filesystem::path beside_output(const char* ending) const {
     return std::filesystem::path(output).replace_extension(ending);
   }
@@ -56,7 +54,7 @@ struct SphereCommand : MapCommand {
   }
 
   void write(RoundSurface round) const {
-    const Mat3 turn = turn_to_north(up());
+    const Mat3 turn = turn_to_north(up);
     std::vector<Vec3> directions, points;
     for (const auto& [direction, is_inward] : round.images) {
       directions.emplace_back(turn * direction);
@@ -71,7 +69,7 @@ struct SphereCommand : MapCommand {
                                   .points = round.vertices,
                                   .triangles = round.triangles,
                                   .directions = directions};
-    write_png(beside_output(".surface.png"), picture_of_sphere_map(painted, up()));
+    write_png(beside_output(".surface.png"), picture_of_sphere_map(painted, up));
   }
 };
 
@@ -90,10 +88,8 @@ void add_sphere(CommandSet& commands) {
           "once the descent drags on");
   command.add_flag("--fill-holes", sphere->fills_holes,
                    "Map an open surface, and leave room for its holes");
-  command
-      .add_option("--up", sphere->up_name,
-                  "The axis that points to the north pole, as in --up=y; by default z")
-      ->check(CLI::IsMember({"x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z"}));
+  add_up_option(command, sphere->up,
+                "The axis that points to the north pole, as in --up=y; by default z");
 }
 
 }  // namespace pliant

@@ -1,6 +1,7 @@
 #include "analysis/sweep/sweep.hpp"
 
 #include "command_set.hpp"
+#include "report.hpp"
 
 namespace pliant {
 
@@ -36,10 +37,7 @@ void add_sweep(CommandSet& commands) {
   sweep.add_flag("--resume")->description("Changes nothing, as a sweep always resumes");
   sweep.add_flag("--overwrite", request->options.overwrites,
                  "Start anew the runs whose input files have changed, or that cannot be resumed");
-  sweep
-      .add_option("--checkpoint-every", request->options.checkpoint_seconds, "As for `pliant run`")
-      ->type_name("SECONDS")
-      ->check(CLI::Range(0.0, 1e9));
+  add_checkpoint_option(sweep, request->options.checkpoint_seconds, "As for `pliant run`");
   sweep.footer(
       "Started again, it skips what is done. Under mpirun, teams of `ranks` work side by side.");
 }

@@ -17,16 +17,20 @@ std::string as_toml_text(const std::string& text) {
   return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-std::string usual_up(const std::filesystem::path& shape, SourceKind kind, int dimension) {
+Vec3 usual_up(const std::filesystem::path& shape, SourceKind kind, int dimension) {
   const std::string extension = extension_of(shape);
-  if (dimension == 2) return "y";
-  if (kind == SourceKind::mesh || extension == ".stl" || extension == ".xyz") return "z";
-  return kind == SourceKind::splats && extension != ".spz" ? "-y" : "y";
+  if (dimension == 2) return Vec3::UnitY();
+  if (kind == SourceKind::mesh || extension == ".stl" || extension == ".xyz") return Vec3::UnitZ();
+  return (kind == SourceKind::splats && extension != ".spz" ? -1.0 : 1.0) * Vec3::UnitY();
 }
 
 struct Upright {
-  int dimension, axis;
+  int dimension, axis = 0;
   double sign;
+
+  Upright(int shape_dimension, const Vec3& up) : dimension(shape_dimension), sign(up.sum()) {
+    up.cwiseAbs().maxCoeff(&axis);
+  }
 
   // A vector that points up by so much.
   std::string vector(double length) const {
@@ -99,7 +103,7 @@ friction = 0.5
 }  // namespace
 
 std::string first_case(const std::filesystem::path& shape, const std::filesystem::path& path,
-                       std::string up, Progress& progress) {
+                       const std::optional<Vec3>& up, Progress& progress) {
   const SourceKind kind = kind_of_file(shape);
   const auto folder = weakly_canonical(absolute(path).parent_path());
   const auto file = weakly_canonical(absolute(shape).parent_path()) / shape.filename();
@@ -115,8 +119,7 @@ std::string first_case(const std::filesystem::path& shape, const std::filesystem
       path);
   const Scene scene(Comm(MPI_COMM_SELF), draft, progress);
   const Body& body = *scene.bodies()[0];
-  if (up.empty()) up = usual_up(shape, kind, body.dimension());
-  const Upright upright{body.dimension(), up.back() - 'x', up[0] == '-' ? -1.0 : 1.0};
+  const Upright upright(body.dimension(), up.value_or(usual_up(shape, kind, body.dimension())));
   if (upright.axis >= body.dimension())
     throw InputError(shape, "this shape is in 2D, so z cannot be up", "give --up=y or --up=x");
 

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "base/progress.hpp"
+#include "base/types.hpp"
 
 namespace pliant {
 
-// A short, commented case for a mesh, a surface or splats, to be saved as `path`. `up` is an axis
-// such as "-y", or empty for the one that is usual in such files. For one rank.
+// A short, commented case for a mesh, a surface or splats, to be saved as `path`. `up` is along an
+// axis, by default the one that is usual in such files. For one rank.
 std::string first_case(const std::filesystem::path& shape, const std::filesystem::path& path,
-                       std::string up, Progress& progress);
+                       const std::optional<Vec3>& up, Progress& progress);
 
 }  // namespace pliant
