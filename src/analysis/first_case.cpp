@@ -2,10 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/describe.hpp"
+#include "analysis/summary.hpp"
 #include "io/files.hpp"
 #include "io/surface/surface_file.hpp"
+#include "scene/scene.hpp"
 #include "scene/source/source.hpp"
+#include "space/elements.hpp"
 
 namespace pliant {
 namespace {
@@ -45,14 +47,14 @@ struct Upright {
 };
 
 // A cantilever along its longest side, so stiff that a solid bar would sag by a fiftieth.
-std::string sagging_case(const Body& body, const std::string& keys, const Json& groups,
-                         const Upright& up) {
+std::string sagging_case(const Body& body, const std::string& keys, const Upright& up) {
   Index along = 0;
   const double length = body.bounds.sizes().maxCoeff(&along);
   const double thickness = std::pow(body.volume / length, 1.0 / (body.dimension() - 1));
   const double young = 75 * 1000 * kEarthsGravity * length * std::pow(length / thickness, 2);
   std::vector<std::string> names;
-  for (const Json& group : groups) names.push_back(as_toml_text(group));
+  for (const Group& group : body.elements()->mesh().groups)
+    names.push_back(as_toml_text(group.name));
   if (names.size() > 6) names.resize(6), names.emplace_back("... (see `pliant info`)");
   return fmt::format(
       R"toml(# The body is held at one end, and sags. `pliant converge` gives this case an error bar.
@@ -126,8 +128,7 @@ std::string first_case(const std::filesystem::path& shape, const std::filesystem
   // One fix would not hold several pieces.
   if (kind != SourceKind::mesh || std::ranges::max(body.shapes().pieces()) > 0)
     return falling_case(body, keys, upright);
-  Progress silent(Progress::Style::silent);
-  return sagging_case(body, keys, describe_file(shape, silent)["groups"], upright);
+  return sagging_case(body, keys, upright);
 }
 
 }  // namespace pliant
