@@ -1,5 +1,4 @@
-#include <algorithm>
-
+#include "analysis/distortion/distortion_report.hpp"
 #include "analysis/distortion/distortion_views.hpp"
 #include "analysis/distortion/map_file.hpp"
 #include "case/map_law.hpp"
@@ -10,29 +9,6 @@
 
 namespace pliant {
 namespace {
-
-Json spread_of(const Distortion& distortion, const std::function<double(Index)>& value) {
-  const auto found = distortion.quantiles(std::array{0.0, 0.5, 1.0}, [&](Index t) {
-    return distortion.is_flipped(t) ? std::nan("") : value(t);
-  });
-  return {{"least", found[0]}, {"median", found[1]}, {"most", found[2]}};
-}
-
-double unflipped_energy_per_area(const Distortion& distortion) {
-  MapScore score;
-  for (Index t = 0; const double area : distortion.areas) {
-    if (!distortion.is_flipped(t)) score += {distortion.energies[t] * area, area};
-    ++t;
-  }
-  return score.energy_per_area();
-}
-
-// As is the output of `pliant flatten`, whose map is in its texture coordinates.
-bool is_unmoved(const TriangleMap& map) {
-  return map.target == TriangleMap::Target::surface &&
-         std::ranges::equal(map.vertices, map.images,
-                            [](const Vec3& a, const Vec3& b) { return a.isApprox(b, 1e-6); });
-}
 
 struct DistortionCommand {
   std::string surface, image, scale;
@@ -66,7 +42,7 @@ struct DistortionCommand {
                       excess));
     }
     write_views(file.map, distortion);
-    Json json = figures(file, distortion);
+    Json json = distortion_figures(file, distortion, energy);
     json["warnings"] = progress.warnings();
     return json;
   }
@@ -114,31 +90,6 @@ struct DistortionCommand {
     if (!tissot.empty()) write_file(tissot, tissot_svg(map, distortion, view, title));
     if (!plane.empty()) write_file(plane, sigma_plane_svg(distortion, title));
     if (!checker.empty()) write_png(checker, checker_picture(map, view));
-  }
-
-  Json figures(const MapFile& file, const Distortion& distortion) const {
-    const TriangleMap& map = file.map;
-    const MapScore score = distortion.score();
-    Json json{{"target", std::array{"plane", "sphere", "surface"}[static_cast<int>(map.target)]},
-              {"triangles", map.triangles.size() + file.pinched},
-              {"degenerate", std::ranges::count(distortion.areas, 0) + file.pinched},
-              {"unmapped_faces", file.unmapped},
-              {"charts", map.charts},
-              {"mirrored_charts", map.mirrored_charts},
-              {"flipped", score.flipped}};
-    if (map.target == TriangleMap::Target::sphere) json["coverage"] = sphere_coverage(map);
-    json["scale"] = distortion.scale;
-    json["energy"] = energy;
-    json["energy_per_area"] = score.energy_per_area();
-    if (score.flipped > 0)
-      json["unflipped_energy_per_area"] = unflipped_energy_per_area(distortion);
-    json["largest_stretch"] = score.largest_stretch;
-    json["smallest_stretch"] = score.smallest_stretch;
-    json["area_ratio"] = spread_of(distortion, [&](Index t) { return distortion.area_ratio(t); });
-    json["anisotropy"] = spread_of(distortion, [&](Index t) {
-      return distortion.stretches[t][0] / distortion.stretches[t][1];
-    });
-    return json;
   }
 };
 

@@ -7,13 +7,6 @@
 namespace pliant {
 namespace {
 
-// A picture covers that square.
-void fit_into_unit_square(std::span<Vec2> points) {
-  double size = 0;
-  for (const Vec2& point : points) size = std::max(size, point.maxCoeff());
-  for (Vec2& point : points) point /= size;
-}
-
 struct FlattenCommand : MapCommand {
   bool keeps_seams = false, makes_atlas = false;
   AtlasSettings atlas_settings;

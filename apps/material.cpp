@@ -1,4 +1,5 @@
 #include "analysis/materials/law_files.hpp"
+#include "analysis/materials/law_report.hpp"
 #include "case/material_file.hpp"
 #include "command_set.hpp"
 #include "material/lab/distance.hpp"
@@ -78,30 +79,6 @@ Json list_laws(Context& context, const LabArguments& /*arguments*/) {
   return report;
 }
 
-Json moduli_of(const Law& law) {
-  const LawRecipe recipe = recipe_of(law);
-  Json report{
-      {"law", recipe.name},
-      {"energy", recipe.formula.empty() ? law_entry(recipe.name, "").energy : recipe.formula},
-      {"young", law.young()},
-      {"poisson", law.poisson()},
-      {"mu", law.mu},
-      {"lambda", law.lambda},
-      {"bulk", law.lambda + 2 * law.mu / 3},
-      {"alpha", recipe.alpha},
-      {"barrier", recipe.barrier},
-      {"can_invert", !law.kind.has_wall}};
-  const double weight = added_lambda(law);
-  if (weight == 0) return report;
-  const double own = law.lambda - weight;
-  report["volume_term"] = {
-      {"energy", fmt::format("{:.8g}/2 {}", weight, has_own_wall(law) ? "log² J" : "(J − 1)²")},
-      {"lambda", weight},
-      {"reason",
-       fmt::format("by itself the law has poisson = {:.6g}", own / (2 * (own + law.mu)))}};
-  return report;
-}
-
 Json show_law(Context& /*context*/, const LabArguments& a) {
   require_range_around_rest(a);
   if (a.law.empty() && a.formula.empty()) {
@@ -110,13 +87,7 @@ Json show_law(Context& /*context*/, const LabArguments& a) {
   }
   const std::string name = a.law.empty() ? "formula" : a.law;
   const TriedLaw tried(name, law_as_asked(a, name, a.alpha));
-  Json report = moduli_of(tried.law);
-  report["tried_stretches"] = {kLeastStretch, kMostStretch};
-  for (size_t test = 0; const UniformResponse& response : tried.responses) {
-    report["stable"][kUniformTestNames[test]] = response.stable;
-    report["elliptic"][kUniformTestNames[test++]] = response.elliptic;
-  }
-  report["elliptic"]["everywhere"] = is_elliptic_everywhere(tried.law);
+  Json report = law_report(tried);
   if (a.out.empty()) return report;
   std::vector<NamedText> files = curve_files({&tried, 1}, a.range[0], a.range[1]);
   std::ranges::move(landscape_files(tried, a.range[1]), std::back_inserter(files));

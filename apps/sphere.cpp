@@ -1,9 +1,6 @@
 #include "analysis/maps/round_surface.hpp"
-#include "analysis/maps/sphere_picture.hpp"
+#include "analysis/maps/sphere_files.hpp"
 #include "geometry/maps/cone.hpp"
-#include "io/files.hpp"
-#include "io/surface/surface_file.hpp"
-#include "io/surface/textured_obj.hpp"
 #include "map_command.hpp"
 
 namespace pliant {
@@ -16,7 +13,8 @@ struct SphereCommand : MapCommand {
 
   Json run(Context& context) {
     const Surface surface = begin(context);
-    context.comm.on_root([&] { require_inputs_spared(); });
+    const SphereFiles files{output, texture, up};
+    context.comm.on_root([&] { files.require_inputs_spared(input); });
     const auto find_map = [&](const MapSettings& chosen) {
       SphereSettings all{chosen};
       if (is_strict) all.lenient_tolerance = 0;
@@ -38,38 +36,9 @@ struct SphereCommand : MapCommand {
       context.progress.warn(input +
                             ": the map winds around the sphere more than once; add --barrier");
     }
-    context.comm.on_root([&] { write(std::move(round)); });
+    context.comm.on_root([&] { files.write(std::move(round)); });
     race(context, [&](const MapSettings& chosen) { return find_map(chosen).run; });
     return json;
-  }
-
-  std::filesystem::path beside_output(const char* ending) const {
-    return std::filesystem::path(output).replace_extension(ending);
-  }
-
-  void require_inputs_spared() const {
-    if (texture.empty()) return;
-    require_distinct(beside_output(".surface.obj"), input);
-    require_distinct(beside_output(".surface.png"), texture);
-  }
-
-  void write(RoundSurface round) const {
-    const Mat3 turn = turn_to_north(up);
-    std::vector<Vec3> directions, points;
-    for (const auto& [direction, is_inward] : round.images) {
-      directions.emplace_back(turn * direction);
-      points.push_back(is_inward ? mirrored_longitude(directions.back()) : directions.back());
-    }
-    if (texture.empty()) return write_surface(output, points, round.faces);
-    wrap_around_sphere(round.faces, directions);
-    write_textured_obj(output, points, round.faces, texture, Wrapping::spherical);
-    write_textured_obj(beside_output(".surface.obj"), round.vertices, round.faces, texture,
-                       Wrapping::spherical);
-    const TexturedSurface painted{.texture = {texture, Wrapping::spherical},
-                                  .points = round.vertices,
-                                  .triangles = round.triangles,
-                                  .directions = directions};
-    write_png(beside_output(".surface.png"), picture_of_sphere_map(painted, up));
   }
 };
 

@@ -34,16 +34,6 @@ std::vector<std::array<Vec2, 3>> checker_corners(const TriangleMap& map,
   return corners;
 }
 
-Image side_by_side(const Image& left, const Image& right) {
-  Image both{left.width + right.width, left.height};
-  for (std::ptrdiff_t y = 0; y < both.height; ++y) {
-    for (const Image* half : {&left, &right})
-      std::copy_n(half->rgb.begin() + 3 * y * half->width, 3 * half->width,
-                  std::back_inserter(both.rgb));
-  }
-  return both;
-}
-
 }  // namespace
 
 View view_onto(std::span<const Vec3> points, View view, bool is_back) {

@@ -126,4 +126,10 @@ FlatSurface flatten_surface(const Comm& comm, const Surface& surface, const std:
   return flat;
 }
 
+void fit_into_unit_square(std::span<Vec2> points) {
+  double size = 0;
+  for (const Vec2& point : points) size = std::max(size, point.maxCoeff());
+  for (Vec2& point : points) point /= size;
+}
+
 }  // namespace pliant

@@ -21,4 +21,7 @@ struct FlatSurface {
 FlatSurface flatten_surface(const Comm& comm, const Surface& surface, const std::string& place,
                             const MapSettings& settings, Seams seams);
 
+// Scales its texture points into the square that a picture covers.
+void fit_into_unit_square(std::span<Vec2> points);
+
 }  // namespace pliant

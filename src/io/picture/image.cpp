@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <string>
 
 #include "base/error.hpp"
@@ -26,6 +27,16 @@ Rgb pixel_of(const Image& image, size_t p) {
 }
 
 }  // namespace
+
+Image side_by_side(const Image& left, const Image& right) {
+  Image both{left.width + right.width, left.height};
+  for (std::ptrdiff_t y = 0; y < both.height; ++y) {
+    for (const Image* half : {&left, &right})
+      std::copy_n(half->rgb.begin() + 3 * y * half->width, 3 * half->width,
+                  std::back_inserter(both.rgb));
+  }
+  return both;
+}
 
 std::string encode_png(const Image& image) {
   png_image header{.version = PNG_IMAGE_VERSION,

@@ -13,6 +13,9 @@ struct Image {
   std::vector<std::uint8_t> rgb;  // rows from the top, three sRGB bytes a pixel
 };
 
+// They have one height.
+Image side_by_side(const Image& left, const Image& right);
+
 std::string encode_png(const Image& image);
 void write_png(const std::filesystem::path& path, const Image& image);
 
