@@ -1,10 +1,10 @@
 #include "map_command.hpp"
 
+#include "analysis/maps/map_input.hpp"
 #include "analysis/maps/race.hpp"
 #include "case/map_law.hpp"
 #include "io/files.hpp"
 #include "io/picture/texture.hpp"
-#include "io/surface/surface_file.hpp"
 #include "output_name.hpp"
 
 namespace pliant {
@@ -59,9 +59,7 @@ Surface MapCommand::begin(Context& context) {
     require_distinct(output, input);
     if (!plot.empty()) require_output(plot, {".svg"});
     if (!texture.empty()) static_cast<void>(Texture(texture, Wrapping::flat));
-    if (size_of(input) > 0 && !is_surface_file(input))
-      throw InputError(input, "this is no surface", "give an .obj, .off, .stl or .ply with faces");
-    surface = read_surface(input);
+    surface = read_surface_to_map(input);
   });
   context.progress.start();
   return surface;

@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include <map>
-#include <numeric>
 
+#include "analysis/maps/map_input.hpp"
 #include "base/error.hpp"
-#include "io/files.hpp"
 #include "io/surface/surface_draft.hpp"
-#include "io/surface/surface_file.hpp"
 
 namespace pliant {
 namespace {
@@ -16,9 +14,7 @@ namespace {
 using Target = TriangleMap::Target;
 
 Surface read_faces(const std::filesystem::path& path) {
-  if (size_of(path) > 0 && !is_surface_file(path))
-    throw InputError(path, "this is no surface", "give an .obj, .off, .stl or .ply with faces");
-  Surface surface = read_surface(path);
+  Surface surface = read_surface_to_map(path);
   if (surface.triangles.empty()) throw InputError(path, "it has only lines", "a map needs faces");
   return surface;
 }

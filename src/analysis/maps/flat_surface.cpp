@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "analysis/maps/flatten_each.hpp"
+#include "analysis/maps/map_input.hpp"
 #include "base/error.hpp"
 #include "geometry/maps/crossing.hpp"
 
@@ -25,10 +26,7 @@ struct OpenSurface {
       const auto loops = boundary_loops(piece.sheet);
       const int genus = genus_of(piece.sheet, loops);
       if (genus == 0 && !loops.empty()) continue;
-      const std::string which = pieces.size() == 1
-                                    ? "the surface"
-                                    : fmt::format("of its {} pieces, the one at {}", pieces.size(),
-                                                  describe(piece.sheet.vertices[0]));
+      const std::string which = piece_in_words(piece.sheet, pieces.size());
       if (genus == 0) {
         return InputError(place, which + " is closed, so it cannot lie flat",
                           "cut it into charts with --atlas, or map it with `pliant sphere`");

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/maps/map_input.hpp"
 #include "base/error.hpp"
 #include "geometry/maps/cone.hpp"
 #include "geometry/maps/stitch.hpp"
@@ -19,17 +20,6 @@ StitchedSurface stitch_if_open(const Surface& surface, const std::string& place)
   return stitch(surface, place, is_closed ? Seams::by_number : Seams::sew);
 }
 
-// With a fan around its middle.
-void cap_loop(Sheet& sheet, std::span<const Index> loop) {
-  Vec3 middle = Vec3::Zero();
-  for (Index previous = loop.back(); const Index v : loop) {
-    middle += sheet.vertices[v] / loop.size();
-    sheet.triangles.push_back(
-        {static_cast<Index>(sheet.vertices.size()), v, std::exchange(previous, v)});
-  }
-  sheet.vertices.push_back(middle);
-}
-
 // Returns whether it faced inward. A flat sheet has no inside, and stays as it is.
 bool face_outward(Sheet& sheet) {
   const Vec3 apex = sheet.vertices[0];
@@ -45,9 +35,7 @@ bool face_outward(Sheet& sheet) {
 
 // Makes a piece fit for map_to_sphere. What it gains comes after its own vertices and triangles.
 void close_piece(Sheet& sheet, const std::string& place, size_t pieces, Holes holes) {
-  const std::string which = pieces == 1 ? "the surface"
-                                        : fmt::format("of its {} pieces, the one at {}", pieces,
-                                                      describe(sheet.vertices[0]));
+  const std::string which = piece_in_words(sheet, pieces);
   const auto loops = boundary_loops(sheet);
   if (const int genus = genus_of(sheet, loops); genus > 0) {
     throw InputError(

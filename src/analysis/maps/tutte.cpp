@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "algebra/laplacian.hpp"
+#include "analysis/maps/map_input.hpp"
 #include "geometry/maps/stretches.hpp"
 
 namespace pliant {
@@ -13,20 +14,6 @@ namespace {
 constexpr int kMostReweightings = 40;
 constexpr double kOpenEnough = 1e-2;   // the smallest ratio of areas
 constexpr double kWorthRepeating = 4;  // the factor by which a round raised it
-
-// Each hole gets a fan, which keeps it open and convex enough.
-Sheet with_holes_filled(Sheet sheet, std::span<const std::vector<Index>> holes) {
-  for (const auto& hole : holes) {
-    const auto hub = static_cast<Index>(sheet.vertices.size());
-    Vec3 centre = Vec3::Zero();
-    for (Index from = hole.back(); const Index to : hole) {
-      centre += sheet.vertices[to] / hole.size();
-      sheet.triangles.push_back({to, std::exchange(from, to), hub});
-    }
-    sheet.vertices.push_back(centre);
-  }
-  return sheet;
-}
 
 // Cotangents, which keep angles, as far as they are positive and moderate.
 Vec3 side_weights(const Sides& rest) {
@@ -58,7 +45,9 @@ std::vector<Vec2> on_unit_circle(const Sheet& sheet, std::span<const Index> loop
 // the springs are weakened where the map came out small, which lets the others pull those parts
 // open.
 std::vector<Vec2> tutte_map(const Sheet& sheet, std::span<const std::vector<Index>> loops) {
-  const Sheet disc = with_holes_filled(sheet, loops.subspan(1));
+  // A fan keeps each hole open, and convex enough.
+  Sheet disc = sheet;
+  for (const auto& hole : loops.subspan(1)) cap_loop(disc, hole);
   const double radius = std::sqrt(sheet.area() / std::numbers::pi);
   Matrix positions = Matrix::Zero(std::ssize(disc.vertices), 2);
   std::vector<bool> is_held(disc.vertices.size());
