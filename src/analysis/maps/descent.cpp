@@ -45,11 +45,75 @@ std::optional<Vector> direction_by_new_factor(Problem& problem, Block& block, co
   return problem.dot(gradient, d) < 0 ? std::optional(d) : std::nullopt;
 }
 
-double newton_decrement(Problem& problem, const Vector& x) {
-  const Vector gradient = problem.evaluate(x).gradient;
-  const auto d = problem.direction(x, gradient, Hessian::clamp, 0.01);
-  return d ? -problem.dot(gradient, *d) : std::numeric_limits<double>::infinity();
-}
+// The directions of a stage that blends.
+class BlendedSteps {
+ public:
+  // Far from its minimum, a flat map's Hessian changes fast, and any blend would be indefinite.
+  BlendedSteps(Problem& problem, TriangleSpace& space, BlendedDistortion& distortion,
+               bool starts_near, bool has_barrier)
+      : problem_(problem),
+        block_(space.block()),
+        distortion_(distortion),
+        has_barrier_(has_barrier),
+        is_far_(!starts_near && space.image_dimension() == 2) {}
+
+  std::optional<Vector> direction(const Vector& x, const Vector& gradient) {
+    if (is_far_ && !has_barrier_) {
+      if (auto d = direction_by_new_factor(problem_, block_, x, gradient)) return d;
+    }
+    return distortion_.direction(problem_, x, gradient);
+  }
+
+  void learn_from(const NewtonStep& step, double promise) {
+    constexpr double kFarPromise = 3e-3;
+    is_far_ &= promise > kFarPromise;
+    if (!is_far_) distortion_.learn_from(step);
+  }
+
+ private:
+  Problem& problem_;
+  Block& block_;
+  BlendedDistortion& distortion_;
+  bool has_barrier_, is_far_;
+};
+
+// A stage has converged once a step promises less than its tolerance, as a share of the energy.
+class MapStoppingRule {
+ public:
+  MapStoppingRule(Problem& problem, const Descent::Stage& stage, bool is_first_order)
+      : problem_(problem), stage_(stage), is_first_order_(is_first_order) {}
+
+  double promise() const { return promise_; }
+  bool is_met() const { return is_met_; }
+
+  // Of the step that led to x. Promises are shares of `scale`.
+  void judge(const NewtonStep& step, const Vector& x, double scale, int iterations) {
+    const bool was_small = promise_ <= stage_.tolerance, is_stuck = step.length == 0;
+    promise_ = std::abs(step.decrement) / (2 * scale);
+    // Gradient descent's own steps promise far less than is left, so now and then Newton is asked.
+    if (is_first_order_ && promise_ <= stage_.tolerance) {
+      const bool is_due = iterations >= next_check_ || is_stuck;
+      promise_ = is_due ? newton_decrement(x) / (2 * scale) : 1;
+      if (is_due) next_check_ = 1.25 * iterations;
+    }
+    // A blend's promises swing, so two in a row must be small.
+    const bool is_trusted = stage_.steps == Descent::Steps::clamped || is_stuck || was_small;
+    is_met_ = promise_ <= stage_.tolerance && is_trusted;
+  }
+
+ private:
+  double newton_decrement(const Vector& x) {
+    const Vector gradient = problem_.evaluate(x).gradient;
+    const auto d = problem_.direction(x, gradient, Hessian::clamp, 0.01);
+    return d ? -problem_.dot(gradient, *d) : std::numeric_limits<double>::infinity();
+  }
+
+  Problem& problem_;
+  const Descent::Stage& stage_;
+  bool is_first_order_;
+  double promise_ = 1, next_check_ = 0;
+  bool is_met_ = false;
+};
 
 // What a step's gain is measured against. A law that does not resist shear has no isolated minimum,
 // and would creep toward zero for ever.
@@ -68,10 +132,9 @@ void Descent::show_progress(double energy, double promise) {
 
 bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge* barrier) {
   const Comm& comm = space.block().comm();
-  BlendedDistortion distortion(space, stage.law, stage.is_near ? 0.01 : 1);
+  const bool starts_near = stage.steps == Steps::blended_near_minimum;
+  BlendedDistortion distortion(space, stage.law, starts_near ? 0.01 : 1);
   DiagonalShift shift(space);
-  // So far from its minimum, a flat map's Hessian changes fast, and any blend would be indefinite.
-  bool is_far = stage.blends && !stage.is_near && space.image_dimension() == 2;
   Timings timings;
   Problem problem(comm, timings);
   problem.add(space.block(), std::sqrt(space.area()));
@@ -83,49 +146,36 @@ bool Descent::lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge*
                         .tolerance = 0,
                         .max_iterations = settings_.max_iterations - run_.iterations,
                         .may_overshoot = true};
-  if (stage.blends) {
+  const bool is_first_order = settings_.solver == MapSolver::gradient_descent;
+  const bool blends = stage.steps != Steps::clamped;
+  BlendedSteps blend(problem, space, distortion, starts_near, barrier != nullptr);
+  if (is_first_order) {
+    newton.direction = gradient_descent(problem, space.sparse_block());
+  } else if (settings_.solver == MapSolver::unprojected_newton) {
+    newton.direction = unprojected_newton(problem, space.sparse_block());
+  } else if (blends) {
     newton.direction = [&](const Vector& at, const Vector& gradient) {
-      if (is_far && barrier == nullptr) {
-        if (auto d = direction_by_new_factor(problem, space.block(), at, gradient)) return d;
-      }
-      return distortion.direction(problem, at, gradient);
+      return blend.direction(at, gradient);
     };
   }
 
-  if (settings_.solver == MapSolver::gradient_descent)
-    newton.direction = gradient_descent(problem, space.sparse_block());
-  if (settings_.solver == MapSolver::unprojected_newton)
-    newton.direction = unprojected_newton(problem, space.sparse_block());
-
   const double at_rest = rest_value(stage.law, space.image_dimension());
-  const bool is_first_order = settings_.solver == MapSolver::gradient_descent;
+  MapStoppingRule rule(problem, stage, is_first_order);
   bool is_settled = false;
-  double last_promise = 1, next_check = 0;
   newton.watch = [&](Vector& now, const NewtonStep& step) {
     const double energy = step.value / space.area() + at_rest;
     const double seconds = comm.max(clock_.seconds());
     if (!stage.is_preliminary) run_.history.push_back({seconds, energy});
     ++run_.iterations;
+    rule.judge(step, now, space.area() * energy_scale(stage.law, energy), run_.iterations);
+    show_progress(energy, rule.promise());
+    if (blends) blend.learn_from(step, rule.promise());
 
-    const double scale = 2 * space.area() * energy_scale(stage.law, energy);
-    double promise = std::abs(step.decrement) / scale;
-    // Gradient descent's own steps promise far less than is left, so now and then Newton is asked.
-    if (is_first_order && promise <= stage.tolerance) {
-      const bool is_due = run_.iterations >= next_check || step.length == 0;
-      promise = is_due ? newton_decrement(problem, now) / scale : 1;
-      if (is_due) next_check = 1.25 * run_.iterations;
-    }
-    show_progress(energy, promise);
-    is_far &= promise > 3e-3;
-    if (stage.blends && !is_far) distortion.learn_from(step);
-    // A blend's promises swing, so two in a row must be small.
-    const bool is_confirmed = !stage.blends || step.length == 0 || last_promise <= stage.tolerance;
     // Gradient descent's secants need x measured from one place.
     const bool is_renewed = !is_first_order && space.renew(now);
     const Verdict verdict = stage.after_step();
     const bool has_changed = problem.refresh(now) || is_renewed || verdict == Verdict::changed;
-    is_settled = verdict == Verdict::stop || (promise <= stage.tolerance && is_confirmed);
-    last_promise = promise;
+    is_settled = verdict == Verdict::stop || rule.is_met();
     if (is_settled || seconds > settings_.max_seconds) return Verdict::stop;
     return has_changed ? Verdict::changed : Verdict::go_on;
   };

@@ -11,14 +11,16 @@ namespace pliant {
 // count of iterations and a clock. Calls are collective.
 class Descent {
  public:
+  // The Hessian of a stage's steps. A blend is the clamped one with as much of the exact one as it
+  // bears, which near the minimum is almost all from the start.
+  enum class Steps { clamped, blended, blended_near_minimum };
+
   struct Stage {
     Law law;
     double tolerance;
-    bool is_near = false;  // to the minimum, so that a blend starts almost exact
+    Steps steps = Steps::clamped;
     std::function<Verdict()> after_step = [] { return Verdict::go_on; };
-    bool blends = false;  // the clamped Hessian with as much of the exact one as it bears
-    bool is_preliminary =
-        false;  // its energy is not the one asked for, and stays out of the history
+    bool is_preliminary = false;  // its energy is not the one asked for, so it has no history
   };
 
   // The clock starts here.
@@ -27,6 +29,7 @@ class Descent {
   // Held unknowns stay where they are. `barrier` may be null. Returns whether the stage converged.
   bool lower(TriangleSpace& space, Vector& x, const Stage& stage, Bridge* barrier = nullptr);
 
+  const MapSettings& settings() const { return settings_; }
   const MapRun& run() const { return run_; }
 
  private:

@@ -1,7 +1,5 @@
 #include "analysis/maps/flatten.hpp"
 
-#include <numbers>
-
 #include "analysis/maps/descent.hpp"
 #include "analysis/maps/rim_barrier.hpp"
 #include "analysis/maps/tutte.hpp"
@@ -64,9 +62,57 @@ void match_area(const Sheet& sheet, std::vector<Vec2>& map) {
   for (Vec2& point : map) point *= scale;
 }
 
-FlatMap descend_flat(const Comm& comm, const Sheet& sheet, const MapSettings& settings,
-                     std::span<const Vec2> start) {
-  Descent descent(settings);
+// Projected Newton's stages: out of the start's worst stretches, near the minimum, and onto it.
+void lower_in_stages(Descent& descent, PlaneSpace& space, Vector& x, Bridge* barrier) {
+  const Law& law = descent.settings().law;
+  const double tolerance = descent.settings().tolerance;
+  if (!ignores_scale(law)) ease_out(descent, space, x, barrier);
+  const Descent::Stage rough{law, std::max(kRoughTolerance, tolerance), Descent::Steps::blended};
+  const int eased_steps = descent.run().iterations;
+  bool is_near = descent.lower(space, x, rough, barrier);
+  if (!is_near && descent.run().iterations == eased_steps) {
+    // A law that locks may be infinite at the start.
+    descent.lower(space, x,
+                  {.law = distortion_law("symmetric_dirichlet"),
+                   .tolerance = kRoughTolerance,
+                   .is_preliminary = true},
+                  barrier);
+    is_near = descent.lower(space, x, rough, barrier);
+  }
+  if (!is_near || tolerance >= kRoughTolerance) return;
+  pin_gauge(space, x, ignores_scale(law));
+  descent.lower(space, x, {law, tolerance, Descent::Steps::blended_near_minimum}, barrier);
+}
+
+enum class FlatRim { may_cross, kept_apart };
+
+FlatMap descend_flat(const Comm& comm, const Sheet& sheet, RimBarrier::Loops loops,
+                     std::span<const Vec2> start, FlatRim rule, Descent& descent) {
+  const MapSettings& settings = descent.settings();
+  const bool has_barrier = rule == FlatRim::kept_apart;
+  const std::vector<Vec2> origin =
+      has_barrier ? RimBarrier::origin_for(sheet, loops) : std::vector(start.size(), Vec2(0, 0));
+  PlaneSpace space(comm, sheet, origin);
+  std::optional<RimBarrier> rim;
+  if (has_barrier) rim.emplace(space, loops, origin);
+  Bridge* barrier = rim ? &rim->contact() : nullptr;
+
+  Vector x = space.unknowns_of(start);
+  if (settings.solver == MapSolver::projected_newton) {
+    lower_in_stages(descent, space, x, barrier);
+  } else {
+    descent.lower(space, x, {settings.law, settings.tolerance}, barrier);
+  }
+  FlatMap map{space.map_of(x), descent.run()};
+  if (comm.is_root() && ignores_scale(settings.law)) match_area(sheet, map.points);
+  return map;
+}
+
+}  // namespace
+
+FlatMap flatten(const Comm& comm, const Sheet& sheet, const MapSettings& settings,
+                std::span<const Vec2> start) {
+  Descent unhindered(settings);  // its clock counts the start too
   std::vector<std::vector<Index>> loops;
   std::vector<Vec2> tutte;
   comm.on_root([&] {
@@ -77,58 +123,16 @@ FlatMap descend_flat(const Comm& comm, const Sheet& sheet, const MapSettings& se
       throw ConvergenceError("no map without a flip was found to start from",
                              "the surface is too long for its boundary; cut it, or use --atlas");
   });
-  const std::vector<Vec2> origin = settings.is_bijective ? RimBarrier::origin_for(sheet, loops)
-                                                         : std::vector(start.size(), Vec2(0, 0));
-  PlaneSpace space(comm, sheet, origin);
-  std::optional<RimBarrier> rim;
-  if (settings.is_bijective) rim.emplace(space, loops, origin);
-  Bridge* barrier = rim ? &rim->contact() : nullptr;
+  FlatMap map = descend_flat(comm, sheet, loops, start, FlatRim::may_cross, unhindered);
 
-  Vector x = space.unknowns_of(start);
-  const Law& law = settings.law;
-  if (settings.solver != MapSolver::projected_newton) {
-    descent.lower(space, x, {law, settings.tolerance}, barrier);
-  } else {
-    if (!ignores_scale(law)) ease_out(descent, space, x, barrier);
-    const Descent::Stage rough{
-        .law = law, .tolerance = std::max(kRoughTolerance, settings.tolerance), .blends = true};
-    const int eased_steps = descent.run().iterations;
-    bool is_near = descent.lower(space, x, rough, barrier);
-    if (!is_near && descent.run().iterations == eased_steps) {
-      // A law that locks may be infinite at the start.
-      descent.lower(space, x,
-                    {.law = distortion_law("symmetric_dirichlet"),
-                     .tolerance = kRoughTolerance,
-                     .is_preliminary = true},
-                    barrier);
-      is_near = descent.lower(space, x, rough, barrier);
-    }
-    if (is_near && settings.tolerance < kRoughTolerance) {
-      pin_gauge(space, x, ignores_scale(law));
-      descent.lower(space, x,
-                    {.law = law, .tolerance = settings.tolerance, .is_near = true, .blends = true},
-                    barrier);
-    }
-  }
-  FlatMap map{space.map_of(x), descent.run()};
-  if (comm.is_root() && ignores_scale(law)) match_area(sheet, map.points);
-  return map;
-}
-
-}  // namespace
-
-// The barrier would widen every strip and slit that is narrower than its reach, so it only acts
-// where the free map overlaps itself.
-FlatMap flatten(const Comm& comm, const Sheet& sheet, const MapSettings& settings,
-                std::span<const Vec2> start) {
-  MapSettings unhindered = settings;
-  unhindered.is_bijective = false;
-  FlatMap map = descend_flat(comm, sheet, unhindered, start);
+  // The barrier would widen every strip and slit that is narrower than its reach, so it only acts
+  // where the free map overlaps itself.
   if (!settings.is_bijective ||
-      !comm.any(comm.is_root() && boundary_crosses_itself(boundary_loops(sheet), map.points)))
+      !comm.any(comm.is_root() && boundary_crosses_itself(loops, map.points)))
     return map;
   if (settings.progress != nullptr) settings.progress->start();
-  return descend_flat(comm, sheet, settings, start);
+  Descent hindered(settings);
+  return descend_flat(comm, sheet, loops, start, FlatRim::kept_apart, hindered);
 }
 
 }  // namespace pliant

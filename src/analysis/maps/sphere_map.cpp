@@ -33,7 +33,8 @@ void relax_coarse(GrowingMap& map, double thickness) {
   SphereSpace space(Comm(MPI_COMM_SELF), with_sphere_area(coarse), map.coarse_points(), {},
                     thickness);
   Vector x = Vector::Zero(space.block().size());
-  Descent(rough).lower(space, x, {.law = rough.law, .tolerance = rough.tolerance, .blends = true});
+  Descent(rough).lower(
+      space, x, {.law = rough.law, .tolerance = rough.tolerance, .steps = Descent::Steps::blended});
   map.set_coarse_points(space.origins());
 }
 
@@ -112,11 +113,12 @@ class SphereDescent {
       return descent_.run().iterations < until ? Verdict::go_on : Verdict::stop;
     };
     Vector x = Vector::Zero(space_->block().size());
-    const bool has_ended = descent_.lower(*space_, x,
-                                          {.law = settings_.law,
-                                           .tolerance = tolerance,
-                                           .after_step = verdict,
-                                           .blends = !is_rival()});
+    const bool has_ended =
+        descent_.lower(*space_, x,
+                       {.law = settings_.law,
+                        .tolerance = tolerance,
+                        .steps = is_rival() ? Descent::Steps::clamped : Descent::Steps::blended,
+                        .after_step = verdict});
     space_->renew(x);
     return has_ended && verdict() == Verdict::go_on;
   }
