@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/mesh.hpp"
+
 namespace pliant {
 namespace {
 
@@ -51,9 +53,10 @@ Json distortion_figures(const MapFile& file, const Distortion& distortion,
 }
 
 bool is_unmoved(const TriangleMap& map) {
+  const double slack = 1e-6 * bounds_of(map.vertices).sizes().norm();
   return map.target == TriangleMap::Target::surface &&
          std::ranges::equal(map.vertices, map.images,
-                            [](const Vec3& a, const Vec3& b) { return a.isApprox(b, 1e-6); });
+                            [&](const Vec3& a, const Vec3& b) { return (a - b).norm() <= slack; });
 }
 
 }  // namespace pliant
