@@ -33,7 +33,7 @@ std::string curves_table(std::span<const TriedLaw> laws) {
       const auto& [states, stable, elliptic] = responses[test];
       for (const auto& [t, sigma, energy, nominal, cauchy] : states) {
         const std::array numbers{t, sigma[0], sigma[1], sigma[2], energy, nominal, cauchy};
-        text += fmt::format("{},{},{:.12g},{:d},{:d}\n", csv_field(name), kUniformTestNames[test],
+        text += fmt::format("{},{},{:.12g},{:d},{:d}\n", csv_text(name), kUniformTestNames[test],
                             fmt::join(numbers, ","), is_within_reach(stable, t),
                             is_within_reach(elliptic, t));
       }
@@ -112,9 +112,9 @@ std::vector<NamedText> landscape_files(const TriedLaw& tried, double high) {
 
 NamedText distance_file(std::span<const TriedLaw> laws, const Matrix& distances) {
   std::string text = "law";
-  for (const TriedLaw& tried : laws) text += "," + csv_field(tried.name);
+  for (const TriedLaw& tried : laws) text += "," + csv_text(tried.name);
   for (Index row = 0; const TriedLaw& tried : laws) {
-    text += "\n" + csv_field(tried.name);
+    text += "\n" + csv_text(tried.name);
     for (const double distance : distances.row(row++)) text += fmt::format(",{:.8g}", distance);
   }
   return {"distance.csv", text + "\n"};

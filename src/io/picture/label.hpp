@@ -6,9 +6,6 @@
 // A user's text in a picture, such as a file's name, may be of any length and any encoding.
 namespace pliant {
 
-// With U+FFFD for each byte that is no part of a character that XML allows in UTF-8.
-std::string valid_utf8(std::string_view text);
-
 // In pixels. The viewer chooses the font, so this errs on the wide side.
 double label_width(std::string_view text, double font_size = 13);
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "io/picture/colour_map.hpp"
-#include "io/picture/label.hpp"
+#include "io/utf8.hpp"
 
 namespace pliant {
 namespace {

@@ -4,13 +4,22 @@
 
 #include <cerrno>
 
+#include "io/utf8.hpp"
+
 namespace pliant {
 
-std::string csv_field(const std::string& text) {
-  if (text.find_first_of(",;\"\r\n\t") == text.npos) return text;
+std::string csv_field(const std::string& value) {
+  if (value.find_first_of(",;\"\r\n\t") == value.npos) return value;
   std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  for (const char c : value) quoted.append(c == '"' ? 2 : 1, c);
   return quoted + '"';
+}
+
+std::string csv_text(const std::string& text) {
+  const size_t first = text.find_first_not_of(" \t\r\n");
+  const bool needs_guard =
+      first != text.npos && std::string_view("=+-@'").find(text[first]) != std::string_view::npos;
+  return csv_field((needs_guard ? "'" : "") + valid_utf8(text));
 }
 
 CsvWriter::CsvWriter(const std::filesystem::path& path, std::int64_t bytes) : file_(path) {
@@ -21,7 +30,7 @@ void CsvWriter::append(const Row& row) {
   std::vector<std::string> names;
   std::vector<double> values;
   for (const auto& [name, value] : row) {
-    names.push_back(csv_field(name));
+    names.push_back(csv_text(name));
     values.push_back(value);
   }
   const std::string header = file_.size() == 0 ? fmt::format("{}\n", fmt::join(names, ",")) : "";

@@ -8,8 +8,12 @@
 
 namespace pliant {
 
-// A user's text as one field.
-std::string csv_field(const std::string& text);
+// A number, a flag or a list as one field.
+std::string csv_field(const std::string& value);
+
+// A user's text as one field, in UTF-8. What a spreadsheet would take for a formula gets an
+// apostrophe before it.
+std::string csv_text(const std::string& text);
 
 // A table of numbers that grows by a whole row at a time. The first row's names are the header.
 class CsvWriter {
