@@ -11,10 +11,11 @@
 namespace pliant {
 namespace {
 
+// XML has no way to write the other control characters.
 std::string xml_text(const std::string& text) {
   std::string escaped;
   for (const char c : valid_utf8(text)) {
-    if (c == '<' || c == '>' || c == '&') {
+    if (std::string_view("<>&\t\n\r").find(c) != std::string_view::npos) {
       escaped += fmt::format("&#{};", static_cast<int>(c));
     } else {
       escaped += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
