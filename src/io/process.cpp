@@ -1,6 +1,7 @@
 #include "io/process.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -105,7 +106,15 @@ bool was_launched() {
 
 std::string shell_word(const std::string& text) {
   std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  for (const char c : text) {
+    if (c == '\'') {
+      quoted += "'\\''";
+    } else if (static_cast<unsigned char>(c) < ' ') {
+      quoted += fmt::format("'$'\\x{:02x}''", static_cast<int>(c));
+    } else {
+      quoted += c;
+    }
+  }
   return quoted + '\'';
 }
 

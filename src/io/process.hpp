@@ -27,7 +27,7 @@ std::filesystem::path own_program();
 // Whether mpirun or its like started this process, which then cannot start MPI programs itself.
 bool was_launched();
 
-// As one word that a shell takes for text.
+// As one word that bash takes for text. It stays on one line, as sbatch reads a script by lines.
 std::string shell_word(const std::string& text);
 
 }  // namespace pliant
