@@ -5,6 +5,7 @@
 #include "analysis/summary.hpp"
 #include "io/files.hpp"
 #include "io/surface/surface_file.hpp"
+#include "io/utf8.hpp"
 #include "scene/scene.hpp"
 #include "scene/source/source.hpp"
 #include "space/elements.hpp"
@@ -109,7 +110,10 @@ std::string first_case(const std::filesystem::path& shape, const std::filesystem
   const SourceKind kind = kind_of_file(shape);
   const auto folder = weakly_canonical(absolute(path).parent_path());
   const auto file = weakly_canonical(absolute(shape).parent_path()) / shape.filename();
-  std::string keys = "file = " + as_toml_text(file.lexically_proximate(folder).string());
+  const std::string name = file.lexically_proximate(folder);
+  if (valid_utf8(name) != name)
+    throw InputError(shape, "a case cannot name this file, as its path is not UTF-8", "rename it");
+  std::string keys = "file = " + as_toml_text(name);
   if (kind == SourceKind::surface && read_surface(shape).triangles.empty())
     keys += "\nmethod = \"fem\"\ncells = 2000";
 
