@@ -1,5 +1,4 @@
-#include <algorithm>
-
+#include "analysis/distortion/distortion_report.hpp"
 #include "analysis/distortion/distortion_views.hpp"
 #include "analysis/distortion/map_file.hpp"
 #include "case/map_law.hpp"
@@ -11,38 +10,15 @@
 namespace pliant {
 namespace {
 
-Json spread_of(const Distortion& distortion, const std::function<double(Index)>& value) {
-  const auto found = distortion.quantiles(std::array{0.0, 0.5, 1.0}, [&](Index t) {
-    return distortion.is_flipped(t) ? std::nan("") : value(t);
-  });
-  return {{"least", found[0]}, {"median", found[1]}, {"most", found[2]}};
-}
-
-double unflipped_energy_per_area(const Distortion& distortion) {
-  MapScore score;
-  for (Index t = 0; const double area : distortion.areas) {
-    if (!distortion.is_flipped(t)) score += {distortion.energies[t] * area, area};
-    ++t;
-  }
-  return score.energy_per_area();
-}
-
-// As is the output of `pliant flatten`, whose map is in its texture coordinates.
-bool is_unmoved(const TriangleMap& map) {
-  return map.target == TriangleMap::Target::surface &&
-         std::ranges::equal(map.vertices, map.images,
-                            [](const Vec3& a, const Vec3& b) { return a.isApprox(b, 1e-6); });
-}
-
 struct DistortionCommand {
-  std::string surface, image, scale, up;
+  std::string surface, image, scale;
   std::string stretches, tissot, plane, checker;
   std::string energy = "symmetric_dirichlet";
   bool has_barrier = false;
   double alpha = 1;
   View view;
 
-  Json run(Progress& progress) {
+  Json run(Progress& progress) const {
     const Law law = chosen_law();
     const std::optional<MapScale> given = given_scale();
     check_outputs();
@@ -66,7 +42,7 @@ struct DistortionCommand {
                       excess));
     }
     write_views(file.map, distortion);
-    Json json = figures(file, distortion);
+    Json json = distortion_figures(file, distortion, energy);
     json["warnings"] = progress.warnings();
     return json;
   }
@@ -107,8 +83,7 @@ struct DistortionCommand {
       throw InputError(plane, "both --tissot and --plane name this file", "give each its own");
   }
 
-  void write_views(const TriangleMap& map, const Distortion& distortion) {
-    if (!up.empty()) view.up = (up[0] == '-' ? -1 : 1) * Vec3::Unit(up.back() - 'x');
+  void write_views(const TriangleMap& map, const Distortion& distortion) const {
     const std::filesystem::path file = image.empty() ? surface : image;
     const std::string title = fmt::format("{}, by {}", file.filename().string(), energy);
     if (!stretches.empty()) write_vtu(stretches, stretch_grid(map, distortion));
@@ -116,43 +91,15 @@ struct DistortionCommand {
     if (!plane.empty()) write_file(plane, sigma_plane_svg(distortion, title));
     if (!checker.empty()) write_png(checker, checker_picture(map, view));
   }
-
-  Json figures(const MapFile& file, const Distortion& distortion) const {
-    const TriangleMap& map = file.map;
-    const MapScore score = distortion.score();
-    Json json{{"target", std::array{"plane", "sphere", "surface"}[static_cast<int>(map.target)]},
-              {"triangles", map.triangles.size() + file.pinched},
-              {"degenerate", std::ranges::count(distortion.areas, 0) + file.pinched},
-              {"unmapped_faces", file.unmapped},
-              {"charts", map.charts},
-              {"mirrored_charts", map.mirrored_charts},
-              {"flipped", score.flipped}};
-    if (map.target == TriangleMap::Target::sphere) json["coverage"] = sphere_coverage(map);
-    json["scale"] = distortion.scale;
-    json["energy"] = energy;
-    json["energy_per_area"] = score.energy_per_area();
-    if (score.flipped > 0)
-      json["unflipped_energy_per_area"] = unflipped_energy_per_area(distortion);
-    json["largest_stretch"] = score.largest_stretch;
-    json["smallest_stretch"] = score.smallest_stretch;
-    json["area_ratio"] = spread_of(distortion, [&](Index t) { return distortion.area_ratio(t); });
-    json["anisotropy"] = spread_of(distortion, [&](Index t) {
-      return distortion.stretches[t][0] / distortion.stretches[t][1];
-    });
-    return json;
-  }
 };
 
 }  // namespace
 
 void add_distortion(CommandSet& commands) {
   const auto self = std::make_shared<DistortionCommand>();
-  CLI::App& command = commands.add(
-      "distortion", "Measure and draw how a map distorts a surface", [self](Context& context) {
-        Json json;
-        context.comm.on_root([&] { json = self->run(context.progress); });
-        return json;
-      });
+  CLI::App& command =
+      commands.add_on_root("distortion", "Measure and draw how a map distorts a surface",
+                           [self](Context& context) { return self->run(context.progress); });
   command
       .add_option("SURFACE", self->surface,
                   "An .obj with texture coordinates; or with MAP, any surface")
@@ -164,10 +111,10 @@ void add_distortion(CommandSet& commands) {
   command.add_flag("--barrier", self->has_barrier, "Give the law a wall");
   command.add_option("--alpha", self->alpha, "Apply the law to the stretches to this power")
       ->check(CLI::Range(-10.0, 10.0));
-  command.add_option("--scale", self->scale,
-                     "Enlarge the map by a number, to the surface's `area`, or to its `best` "
-                     "energy. By default best "
-                     "for texture coordinates, area for a sphere, and else 1");
+  command.add_option(
+      "--scale", self->scale,
+      "Enlarge the map by a number, to the surface's `area`, or to its `best` "
+      "energy. By default best for texture coordinates, area for a sphere, and else 1");
   command.add_option("--stretches", self->stretches, "Write each triangle's figures for ParaView")
       ->type_name("OUT.vtu");
   command.add_option("--tissot", self->tissot, "Draw the map with Tissot's ellipses")
@@ -177,12 +124,8 @@ void add_distortion(CommandSet& commands) {
       ->type_name("OUT.svg");
   command.add_option("--checker", self->checker, "Draw the surface in the map's checker")
       ->type_name("OUT.png");
-  command.add_option("--up", self->up, "Pictures: as in --up=-y; by default z")
-      ->check(CLI::IsMember({"x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z"}));
-  command.add_option("--azimuth", self->view.azimuth_degrees, "Pictures: degrees around")
-      ->check(CLI::Range(-360.0, 360.0));
-  command.add_option("--elevation", self->view.elevation_degrees, "Pictures: degrees above")
-      ->check(CLI::Range(-90.0, 90.0));
+  add_up_option(command, self->view.up, "Pictures: as in --up=-y; by default z");
+  add_angle_options(command, self->view);
 }
 
 }  // namespace pliant

@@ -2,10 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/describe.hpp"
+#include "analysis/summary.hpp"
 #include "io/files.hpp"
 #include "io/surface/surface_file.hpp"
+#include "io/utf8.hpp"
+#include "scene/scene.hpp"
 #include "scene/source/source.hpp"
+#include "space/elements.hpp"
 
 namespace pliant {
 namespace {
@@ -17,16 +20,20 @@ std::string as_toml_text(const std::string& text) {
   return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-std::string usual_up(const std::filesystem::path& shape, SourceKind kind, int dimension) {
+Vec3 usual_up(const std::filesystem::path& shape, SourceKind kind, int dimension) {
   const std::string extension = extension_of(shape);
-  if (dimension == 2) return "y";
-  if (kind == SourceKind::mesh || extension == ".stl" || extension == ".xyz") return "z";
-  return kind == SourceKind::splats && extension != ".spz" ? "-y" : "y";
+  if (dimension == 2) return Vec3::UnitY();
+  if (kind == SourceKind::mesh || extension == ".stl" || extension == ".xyz") return Vec3::UnitZ();
+  return (kind == SourceKind::splats && extension != ".spz" ? -1.0 : 1.0) * Vec3::UnitY();
 }
 
 struct Upright {
-  int dimension, axis;
+  int dimension, axis = 0;
   double sign;
+
+  Upright(int shape_dimension, const Vec3& up) : dimension(shape_dimension), sign(up.sum()) {
+    up.cwiseAbs().maxCoeff(&axis);
+  }
 
   // A vector that points up by so much.
   std::string vector(double length) const {
@@ -41,14 +48,14 @@ struct Upright {
 };
 
 // A cantilever along its longest side, so stiff that a solid bar would sag by a fiftieth.
-std::string sagging_case(const Body& body, const std::string& keys, const Json& groups,
-                         const Upright& up) {
+std::string sagging_case(const Body& body, const std::string& keys, const Upright& up) {
   Index along = 0;
   const double length = body.bounds.sizes().maxCoeff(&along);
   const double thickness = std::pow(body.volume / length, 1.0 / (body.dimension() - 1));
   const double young = 75 * 1000 * kEarthsGravity * length * std::pow(length / thickness, 2);
   std::vector<std::string> names;
-  for (const Json& group : groups) names.push_back(as_toml_text(group));
+  for (const Group& group : body.elements()->mesh().groups)
+    names.push_back(as_toml_text(group.name));
   if (names.size() > 6) names.resize(6), names.emplace_back("... (see `pliant info`)");
   return fmt::format(
       R"toml(# The body is held at one end, and sags. `pliant converge` gives this case an error bar.
@@ -99,11 +106,14 @@ friction = 0.5
 }  // namespace
 
 std::string first_case(const std::filesystem::path& shape, const std::filesystem::path& path,
-                       std::string up, Progress& progress) {
+                       const std::optional<Vec3>& up, Progress& progress) {
   const SourceKind kind = kind_of_file(shape);
   const auto folder = weakly_canonical(absolute(path).parent_path());
   const auto file = weakly_canonical(absolute(shape).parent_path()) / shape.filename();
-  std::string keys = "file = " + as_toml_text(file.lexically_proximate(folder).string());
+  const std::string name = file.lexically_proximate(folder);
+  if (valid_utf8(name) != name)
+    throw InputError(shape, "a case cannot name this file, as its path is not UTF-8", "rename it");
+  std::string keys = "file = " + as_toml_text(name);
   if (kind == SourceKind::surface && read_surface(shape).triangles.empty())
     keys += "\nmethod = \"fem\"\ncells = 2000";
 
@@ -115,16 +125,14 @@ std::string first_case(const std::filesystem::path& shape, const std::filesystem
       path);
   const Scene scene(Comm(MPI_COMM_SELF), draft, progress);
   const Body& body = *scene.bodies()[0];
-  if (up.empty()) up = usual_up(shape, kind, body.dimension());
-  const Upright upright{body.dimension(), up.back() - 'x', up[0] == '-' ? -1.0 : 1.0};
+  const Upright upright(body.dimension(), up.value_or(usual_up(shape, kind, body.dimension())));
   if (upright.axis >= body.dimension())
     throw InputError(shape, "this shape is in 2D, so z cannot be up", "give --up=y or --up=x");
 
   // One fix would not hold several pieces.
   if (kind != SourceKind::mesh || std::ranges::max(body.shapes().pieces()) > 0)
     return falling_case(body, keys, upright);
-  Progress silent(Progress::Style::silent);
-  return sagging_case(body, keys, describe_file(shape, silent)["groups"], upright);
+  return sagging_case(body, keys, upright);
 }
 
 }  // namespace pliant
