@@ -1,5 +1,6 @@
 #include "analysis/earth/earth_picture.hpp"
 #include "analysis/earth/earth_report.hpp"
+#include "case/toml_text.hpp"
 #include "command_set.hpp"
 #include "io/files.hpp"
 #include "output_name.hpp"
@@ -44,7 +45,7 @@ struct EarthCommand {
         throw InputError(
             input.file, "this is no case",
             "name a case such as inputs/earth/mercator.toml, and give this file to --coasts");
-      text = read_file(input.file);
+      text = read_toml_text(input.file);
     });
     comm.broadcast(text);
     EarthCase earth = read_earth_case(text, input.file, input.settings);

@@ -49,6 +49,10 @@ def scale(_: Path) -> None:
     in_venv("benchmarks/scaling.py")
 
 
+def reading(_: Path) -> None:
+    in_venv("benchmarks/reading.py")
+
+
 def thin(_: Path) -> None:
     in_venv("benchmarks/shells_and_rods.py")
 
@@ -57,7 +61,7 @@ def main() -> None:
     peers = (assembly, linear, quadratic, dynamics, modes, meshfree, contact_step, flatten)
     machine = (ranks, large, krylov, tiny)
     table = [job.__name__ for job in (*peers, *machine)]
-    others = (plant, contact, materials, maps, large_modes, scale, thin)
+    others = (plant, contact, materials, maps, large_modes, reading, scale, thin)
     jobs = {job.__name__: job for job in (*peers, *machine, *others)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "base/error.hpp"
+#include "geometry/polygon.hpp"
 #include "io/picture/canvas.hpp"
-#include "io/surface/surface_draft.hpp"
 
 namespace pliant {
 namespace {
@@ -24,7 +24,7 @@ auto triangles_by_finish(const Coat& coat) {
     }
     std::vector<Index> loop(faces.sizes[face]);
     std::iota(loop.begin(), loop.end(), first);
-    triangulate_polygon(std::move(loop), corners);
+    triangulate_polygon(loop, corners);
     std::ranges::copy(std::exchange(corners.triangles, {}), std::back_inserter(triangles[finish]));
   }
   return triangles;

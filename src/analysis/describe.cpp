@@ -6,6 +6,7 @@
 #include "geometry/quality.hpp"
 #include "io/result/result_reader.hpp"
 #include "io/splats/splat_file.hpp"
+#include "io/surface/polyline_reader.hpp"
 #include "io/surface/surface_file.hpp"
 #include "scene/source/source.hpp"
 
@@ -149,6 +150,7 @@ Json describe_mesh(const Mesh& mesh) {
 
 Json describe_file(const std::filesystem::path& path, Progress& progress) {
   if (is_result(path)) return describe_result(ResultReader(path));
+  if (is_polyline_file(path)) return describe_surface(read_polyline(path));
   const SourceKind kind = kind_of_file(path);
   if (kind == SourceKind::splats) return describe_splats(read_splats(path), progress);
   if (kind == SourceKind::surface) return describe_surface(read_surface(path));

@@ -5,6 +5,8 @@
 #include "analysis/exported_shapes.hpp"
 #include "base/error.hpp"
 #include "io/files.hpp"
+#include "io/result/csv.hpp"
+#include "io/result/result_folder.hpp"
 #include "io/vtu_writer.hpp"
 
 namespace pliant {
@@ -63,6 +65,11 @@ FrameWriter frame_writer(const ResultReader& result, const ExportRequest& reques
   if (request.is_scene) return scene_writer(result, parts);
   if (format == ".vtu")
     return [&](const auto& file, size_t frame) { write_vtu(file, result.grid(parts, frame)); };
+  if (format == ".csv") {
+    require_distinct(request.output, result.path().parent_path() / kHistoryFile);
+    return
+        [&](const auto& file, size_t frame) { write_points_csv(file, result.grid(parts, frame)); };
+  }
   if (format == ".ply" &&
       std::ranges::any_of(parts, [&](size_t part) { return has_splats(result, part); }))
     return splat_writer(result, parts);
@@ -103,7 +110,7 @@ std::vector<std::filesystem::path> export_result(const ResultReader& result,
   const std::string format = extension_of(request.output);
   if (request.is_scene && format != ".ply")
     throw InputError(request.output, "a scene is written as splats", "end the name in .ply");
-  if (format == ".vtu" || format == ".ply") {
+  if (format == ".vtu" || format == ".ply" || format == ".csv") {
     if (!request.coat.is_empty())
       throw InputError(request.output, "this kind of file holds no picture",
                        "end the name in .obj, .png or .gif");
@@ -112,7 +119,7 @@ std::vector<std::filesystem::path> export_result(const ResultReader& result,
   }
   if (format != ".obj" && format != ".png" && format != ".gif") {
     throw InputError(request.output, "export does not write this kind of file",
-                     "end the name in .vtu, .ply, .obj, .png or .gif");
+                     "end the name in .vtu, .ply, .obj, .csv, .png or .gif");
   }
   const Coats coats = find_coats(result, parts, request.coat, progress);
   if (format == ".obj") return export_objs(result, request, parts, coats);

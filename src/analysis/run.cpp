@@ -6,23 +6,15 @@
 #include "analysis/modes.hpp"
 #include "analysis/resume/run_folder.hpp"
 #include "analysis/transient.hpp"
-#include "io/files.hpp"
+#include "case/toml_text.hpp"
 #include "parallel/runtime.hpp"
 
 namespace pliant {
 
 Case load_case(const Comm& comm, const std::filesystem::path& path,
                const std::vector<std::string>& settings) {
-  constexpr size_t kMaxCaseBytes = 1 << 20;
   std::string text;
-  comm.on_root([&] {
-    std::error_code error;
-    if (const auto size = file_size(path, error); !error && size > kMaxCaseBytes) {
-      throw InputError(path, "this is too large for a case file",
-                       "a case is TOML text of at most 1 MiB, which names the mesh");
-    }
-    text = read_file(path);
-  });
+  comm.on_root([&] { text = read_toml_text(path); });
   comm.broadcast(text);
   Case spec;
   comm.together([&] { spec = parse_case(text, path, settings); });

@@ -8,10 +8,9 @@ namespace {
 void split_longest_axis(std::span<Index> ids, size_t middle, std::span<const Vec3> points) {
   Bounds bounds;
   for (const Index id : ids) bounds.extend(points[id]);
-  int axis = 0;
-  bounds.sizes().maxCoeff(&axis);
+  const LongestSide side(bounds);
   std::ranges::nth_element(ids, ids.begin() + middle, {},
-                           [&](Index id) { return std::pair(points[id][axis], id); });
+                           [&](Index id) { return std::pair(side.place_of(points[id]), id); });
 }
 
 void bisect_within_part(std::span<Index> ids, std::span<const Vec3> points) {
@@ -37,6 +36,13 @@ void bisect_parts(std::span<Index> all, std::span<const Vec3> points, int first,
 }
 
 }  // namespace
+
+LongestSide::LongestSide(const Bounds& bounds) {
+  const Vec3 sizes = bounds.sizes();
+  while (axis_ < 2 && sizes[axis_] < (1 - 1e-6) * sizes.maxCoeff()) ++axis_;
+  start_ = bounds.min()[axis_];
+  if (sizes[axis_] > 1e-300) scale_ = (1 << (8 * kBytes - 1)) / sizes[axis_];
+}
 
 void sort_by_bisection(std::span<Index> ids, std::span<const Vec3> points, int parts) {
   bisect_parts(ids, points, 0, parts, parts);

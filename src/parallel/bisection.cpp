@@ -1,7 +1,6 @@
 #include "parallel/bisection.hpp"
 
 #include <array>
-#include <bit>
 #include <numeric>
 
 #include "parallel/dealing.hpp"
@@ -9,24 +8,21 @@
 namespace pliant {
 namespace {
 
-constexpr int kKeyBytes = sizeof(double) + sizeof(Index);
+constexpr int kKeyBytes = LongestSide::kBytes + sizeof(Index);
 
-// The key is the coordinate and then the number, in bytes that sort as those do.
-int key_byte(const NumberedPoint& point, int axis, int place) {
-  if (place >= 8) return point.number >> 8 * (kKeyBytes - 1 - place) & 255;
-  const double coordinate = point.position[axis];
-  const auto bits = std::bit_cast<std::uint64_t>(coordinate);
-  const std::uint64_t ordered = coordinate < 0 ? ~bits : bits | std::uint64_t{1} << 63;
-  return static_cast<int>(ordered >> 8 * (7 - place) & 255);
+// The key is the place along the side, and then the number.
+int key_byte(const NumberedPoint& point, const LongestSide& side, int place) {
+  const auto key = std::uint64_t{side.place_of(point.position)} << 8 * sizeof(Index) | point.number;
+  return static_cast<int>(key >> 8 * (kKeyBytes - 1 - place) & 255);
 }
 
 // Moves this rank's share of the `count` lowest points of all ranks to the front, and returns its
 // size. This is a radix selection: only counts travel.
 size_t take_lowest(const Comm& comm, std::span<NumberedPoint> points, std::int64_t count,
-                   int axis) {
+                   const LongestSide& side) {
   std::span<NumberedPoint> undecided = points;
   for (int place = 0; place < kKeyBytes && count > 0; ++place) {
-    const auto byte_of = [&](const NumberedPoint& point) { return key_byte(point, axis, place); };
+    const auto byte_of = [&](const NumberedPoint& point) { return key_byte(point, side, place); };
     std::array<std::int64_t, 256> counts{};
     for (const NumberedPoint& point : undecided) ++counts[byte_of(point)];
     comm.sum_each(counts);
@@ -48,10 +44,9 @@ void bisect_ranks(const Comm& comm, const EvenRuns& runs, std::span<NumberedPoin
     return lists[first].assign(points.begin(), points.end());
   Bounds bounds;
   for (const NumberedPoint& point : points) bounds.extend(point.position);
-  int axis = 0;
-  comm.merge(bounds).sizes().maxCoeff(&axis);
+  const LongestSide side(comm.merge(bounds));
   const int middle = (first + last) / 2;
-  const size_t low = take_lowest(comm, points, runs.start(middle) - runs.start(first), axis);
+  const size_t low = take_lowest(comm, points, runs.start(middle) - runs.start(first), side);
   bisect_ranks(comm, runs, points.first(low), first, middle, lists);
   bisect_ranks(comm, runs, points.subspan(low), middle, last, lists);
 }

@@ -6,7 +6,7 @@
 
 #include "analysis/maps/map_input.hpp"
 #include "base/error.hpp"
-#include "io/surface/surface_draft.hpp"
+#include "geometry/polygon.hpp"
 
 namespace pliant {
 namespace {
@@ -147,7 +147,7 @@ MapFile read_map(const std::filesystem::path& surface_file,
     for (size_t k = 0; k < loop.size(); ++k) loop[k] = welder.vertex_at(first + k);
     welded.vertices.insert(welded.vertices.end(), map.vertices.begin() + welded.vertices.size(),
                            map.vertices.end());
-    triangulate_polygon(std::move(loop), welded);
+    triangulate_polygon(loop, welded);
     for (const auto& [a, b, c] : std::exchange(welded.triangles, {})) {
       if (a == b || b == c || c == a) {
         ++file.pinched;

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <cerrno>
+#include <span>
 
+#include "io/files.hpp"
 #include "io/utf8.hpp"
 
 namespace pliant {
@@ -20,6 +22,23 @@ std::string csv_text(const std::string& text) {
   const bool needs_guard =
       first != text.npos && std::string_view("=+-@'").find(text[first]) != std::string_view::npos;
   return csv_field((needs_guard ? "'" : "") + valid_utf8(text));
+}
+
+void write_points_csv(const std::filesystem::path& path, const Grid& grid) {
+  std::string text = "x,y,z";
+  for (const auto& [name, components, values] : grid.point_data) {
+    for (int k = 0; k < components; ++k) {
+      const std::string suffix = components == 3 ? std::string(1, "xyz"[k]) : std::to_string(k);
+      text += ',' + csv_text(components == 1 ? name : fmt::format("{}.{}", name, suffix));
+    }
+  }
+  const auto end = std::back_inserter(text);
+  for (size_t p = 0; p < grid.points.size(); ++p) {
+    fmt::format_to(end, "\n{}", fmt::join(std::span(grid.points[p].data(), 3), ","));
+    for (const auto& [name, components, values] : grid.point_data)
+      fmt::format_to(end, ",{}", fmt::join(std::span(&values[p * components], components), ","));
+  }
+  write_file(path, text + '\n');
 }
 
 CsvWriter::CsvWriter(const std::filesystem::path& path, std::int64_t bytes) : file_(path) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/disk.hpp"
+#include "io/grid.hpp"
 
 namespace pliant {
 
@@ -14,6 +15,9 @@ std::string csv_field(const std::string& value);
 // A user's text as one field, in UTF-8. What a spreadsheet would take for a formula gets an
 // apostrophe before it.
 std::string csv_text(const std::string& text);
+
+// A row for each point: its position, and then its fields.
+void write_points_csv(const std::filesystem::path& path, const Grid& grid);
 
 // A table of numbers that grows by a whole row at a time. The first row's names are the header.
 class CsvWriter {

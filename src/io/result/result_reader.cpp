@@ -103,6 +103,12 @@ Mesh ResultReader::mesh(size_t part) const {
 }
 
 std::vector<Vec3> ResultReader::positions(size_t part, size_t frame) const {
+  // Far from the origin, positions in single precision have lost the motion's digits.
+  if (file_.contains("/VTKHDF/PointData/displacement")) {
+    std::vector<Vec3> moved = displacements(part, frame);
+    std::ranges::transform(moved, rest(part), moved.begin(), std::plus<Vec3>());
+    return moved;
+  }
   const auto offset =
       static_cast<std::int64_t>(file_.read("/VTKHDF/Steps/PointOffsets", frame, 1)[0]);
   return as_points(

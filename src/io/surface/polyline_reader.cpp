@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/error.hpp"
+#include "io/files.hpp"
 #include "io/splats/xyz_columns.hpp"
 #include "io/table_rows.hpp"
 
@@ -34,6 +35,11 @@ ColumnTriple polyline_columns(const TableRows& rows) {
 }
 
 }  // namespace
+
+bool is_polyline_file(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".csv" || extension == ".tsv" || extension == ".txt";
+}
 
 Surface read_polyline(const std::filesystem::path& path) {
   TableRows rows(path, 2);

@@ -104,10 +104,8 @@ Surface sample_curve(const Case& whole, const BodySpec& body) {
 
 Surface read_lines(const Case& whole, const BodySpec& body) {
   if (body.thin->curve) return sample_curve(whole, body);
-  const std::string extension = extension_of(body.file);
-  if (extension == ".csv" || extension == ".tsv" || extension == ".txt")
-    return read_polyline(body.file);
-  Surface lines = extension == ".obj" ? read_surface(body.file) : Surface();
+  if (is_polyline_file(body.file)) return read_polyline(body.file);
+  Surface lines = extension_of(body.file) == ".obj" ? read_surface(body.file) : Surface();
   if (lines.segments.empty()) {
     throw InputError(body.file, "it has no lines to make a rod of",
                      "give an .obj with `l` lines, a .csv of points, or a `curve`");
