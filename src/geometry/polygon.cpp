@@ -1,7 +1,7 @@
 #include "geometry/polygon.hpp"
 
 #include <algorithm>
-#include <deque>
+#include <set>
 
 namespace pliant {
 namespace {
@@ -25,18 +25,19 @@ class ShrinkingPolygon {
   }
 
   void triangulate() {
-    std::deque<Index> tips;
-    for (Index k = 1; k <= size_; ++k) tips.push_back(k % size_);
-    Index first = 0;
-    for (; size_ > 3 && !tips.empty(); tips.pop_front()) {
-      if (!is_ear(tips.front())) continue;
+    std::set<Index> untried;
+    for (Index k = 0; k < size_; ++k) untried.insert(untried.end(), k);
+    for (Index tip = 0; size_ > 3 && !untried.empty();) {
+      const auto after = untried.upper_bound(tip);
+      tip = untried.extract(after != untried.end() ? after : untried.begin()).value();
+      if (!is_ear(tip)) continue;
       // Only its neighbours can have become ears.
-      const auto [previous, next] = links_[tips.front()];
-      cut_off(tips.front());
-      tips.insert(tips.end(), {previous, next});
-      first = previous;
+      untried.insert({links_[tip].previous, links_[tip].next});
+      cut_off(tip);
     }
     // One triangle is left, unless the polygon crosses itself or has no area.
+    Index first = 0;
+    while (is_cut(first)) ++first;
     while (size_ >= 3) cut_off(links_[first].next);
   }
 
@@ -56,7 +57,7 @@ class ShrinkingPolygon {
 
   // If any corner lies in the triangle, a notch does.
   bool is_ear(Index tip) const {
-    if (is_cut(tip) || !is_convex(tip)) return false;
+    if (!is_convex(tip)) return false;
     const Vec3 &a = at(links_[tip].previous), &b = at(tip), &c = at(links_[tip].next);
     const auto along = [&](Index k) { return at(k)[axis_]; };
     const auto [low, high] = std::minmax({a[axis_], b[axis_], c[axis_]});

@@ -29,10 +29,9 @@ Splats splats_on(const Surface& surface) {
   // A Fibonacci lattice: even steps in the area swept from a corner, and golden steps across. What
   // a triangle leaves over goes to the next, so tiny ones get their share too.
   Splats splats;
-  double ahead = 0.5001 * area_each;  // from a half, a step could end just where a triangle does
-  double across = 0;
+  double ahead = area_each / 2, across = 0;
   for (const meshing::Triangle& triangle : triangles) {
-    const meshing::Triangle t = triangle.with_tip_first(1e-6);  // round-off must not break a tie
+    const meshing::Triangle t = triangle.with_tip_first();
     const double own = t.area_vector().norm();
     Mat3 frame;
     frame.col(2) = t.normal();

@@ -23,7 +23,7 @@ Mesh fill(const Solid& solid, Index target_cells, const std::string& place) {
   // In voxels, where no digits are lost to the body's size or place.
   solids::Blocks blocks(solid);
   const Vec3 origin = std::exchange(blocks.grid.origin, Vec3::Zero());
-  const double unit = blocks.grid.spacing.minCoeff();  // cubes get sides of exactly 1
+  const double unit = blocks.grid.spacing.mean();
   blocks.grid.spacing /= unit;
   blocks.volume /= unit * unit * unit;
   const solids::Net net(blocks);

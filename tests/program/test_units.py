@@ -52,7 +52,7 @@ def toy(units, folder):
     mesh = meshio.read(ROOT / "inputs/shapes/duck.obj")
     points = mesh.points * 0.2 / np.ptp(mesh.points[:, 0])
     lines = [f"v {x!r} {y!r} {z!r}" for x, y, z in units.points(points).tolist()]
-    lines += [f"f {a} {b} {c}" for a, b, c in mesh.get_cells_type("triangle") + 1]
+    lines += ["f " + " ".join(map(str, face + 1)) for block in mesh.cells for face in block.data]
     (folder / "toy.obj").write_text("\n".join(lines))
     return 'file = "toy.obj"\nfix = [{ on = "z < zmin + 0.2 * (zmax - zmin)" }]'
 

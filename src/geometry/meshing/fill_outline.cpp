@@ -13,9 +13,6 @@ namespace {
 
 constexpr double kLeastTriangleSine = 0.43;  // of a little over 25°
 
-// Right angles and powers of two are common. This keeps round-off from deciding on them.
-constexpr double kTieSlack = 1e-9;
-
 // Of the smallest angle; negative if the triangle is turned over.
 double smallest_sine(const Triangle& t) {
   const Vec3 lengths((t.b - t.a).norm(), (t.c - t.b).norm(), (t.a - t.c).norm());
@@ -26,9 +23,7 @@ class OutlineFiller {
  public:
   explicit OutlineFiller(const Outline& outline)
       : outline_(outline),
-        bounds_(bounds_of(outline.corners())),
-        unit_(bounds_.sizes().maxCoeff()),
-        delaunay_(bounds_),
+        delaunay_(bounds_of(outline.corners())),
         corner_nodes_(delaunay_.insert_all(outline.corners())),
         first_added_(static_cast<Index>(points().size())) {
     for (Index s = 0; s < std::ssize(outline.sides()); ++s) {
@@ -69,10 +64,8 @@ class OutlineFiller {
   double length(const Edge& edge) const { return (points()[edge[0]] - points()[edge[1]]).norm(); }
   bool is_corner(Index node) const { return node < first_added_; }
   bool encroaches(const Vec3& point, const Edge& piece) const {
-    const Vec3 u = points()[piece[0]] - point, v = points()[piece[1]] - point;
-    return u.dot(v) < 0 && u.dot(v) < -kTieSlack * u.norm() * v.norm();
+    return (points()[piece[0]] - point).dot(points()[piece[1]] - point) < 0;
   }
-  double octaves(double distance) const { return std::log2(distance / unit_) + kTieSlack; }
 
   std::vector<Face> inside_triangles() {
     delaunay_.label_fresh_cells([&](const Face& face) {
@@ -115,9 +108,8 @@ class OutlineFiller {
       if (piece == pieces_.end()) continue;
       const auto [a, b] = edge;
       const double whole = length(edge);
-      const double cut = is_corner(a) && !is_corner(b)
-                             ? unit_ * std::exp2(std::round(octaves(whole / 2)))
-                             : whole / 2;
+      const double cut =
+          is_corner(a) && !is_corner(b) ? std::exp2(std::round(std::log2(whole / 2))) : whole / 2;
       const auto next = static_cast<Index>(points().size());
       if (delaunay_.insert(points()[a] + cut / whole * (points()[b] - points()[a]), 0) != next)
         continue;
@@ -180,10 +172,11 @@ class OutlineFiller {
     });
 
     // The largest first, roughly, and among equals along the curve.
+    const Bounds bounds = bounds_of(outline_.corners());
     std::vector<std::tuple<double, std::uint64_t, size_t>> order;
     for (size_t c = 0; c < circles.size(); ++c) {
-      if (!(bounds_.exteriorDistance(circles[c].centre) < delaunay_.resolution())) continue;
-      order.emplace_back(-std::floor(16 * octaves(circles[c].radius)),
+      if (!(bounds.exteriorDistance(circles[c].centre) < delaunay_.resolution())) continue;
+      order.emplace_back(-std::floor(16 * std::log2(circles[c].radius)),
                          delaunay_.curve_position(circles[c].centre), c);
     }
     std::ranges::sort(order);
@@ -227,8 +220,6 @@ class OutlineFiller {
   }
 
   const Outline& outline_;
-  Bounds bounds_;
-  double unit_;  // of the lengths that are rounded to powers of two
   Delaunay<2> delaunay_;
   std::vector<Index> corner_nodes_;
   Index first_added_;

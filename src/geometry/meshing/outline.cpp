@@ -86,9 +86,9 @@ void keep_corners(Surface& loops, const std::string& place) {
     }
     if (neighbours[v].size() != 2) continue;
     const Index a = neighbours[v][0], b = neighbours[v][1];
-    const double length = (points[b] - points[a]).norm();
-    const double round_off = 1e-12 * length + 1e-15 * points[v].norm();
-    if (!(std::abs(left_of(points[a], points[b], points[v])) < round_off * length)) continue;
+    const double sine =
+        left_of(points[a], points[b], points[v]) / (points[b] - points[a]).squaredNorm();
+    if (!(std::abs(sine) < 1e-12)) continue;
     std::ranges::replace(neighbours[a], v, b);
     std::ranges::replace(neighbours[b], v, a);
     neighbours[v].clear();

@@ -50,9 +50,9 @@ Vec3 Triangle::nearest(const Vec3& point) const {
   return best;
 }
 
-Triangle Triangle::with_tip_first(double slack) const {
+Triangle Triangle::with_tip_first() const {
   Triangle t = *this;
-  while ((t.b - t.c).norm() > (1 + slack) * std::min((t.a - t.b).norm(), (t.a - t.c).norm()))
+  while ((t.b - t.c).norm() > std::min((t.a - t.b).norm(), (t.a - t.c).norm()))
     t = {t.b, t.c, t.a};
   return t;
 }

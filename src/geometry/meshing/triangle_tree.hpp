@@ -20,9 +20,8 @@ struct Triangle {
   Vec3 normal() const { return area_vector().normalized(); }
   Vec3 centroid() const { return a + (b - a + (c - a)) / 3; }
   Vec3 nearest(const Vec3& point) const;
-  // Renamed in turn until bc is the shortest side, or longer than that by at most the share
-  // `slack`.
-  Triangle with_tip_first(double slack = 0) const;
+  // Renamed in turn until bc is the shortest side.
+  Triangle with_tip_first() const;
 };
 
 // Answers questions about a soup of triangles in logarithmic time.
