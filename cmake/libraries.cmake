@@ -67,7 +67,7 @@ if(missing)
 endif()
 include("${CMAKE_CURRENT_LIST_DIR}/check_petsc.cmake")
 
-find_package(VTK QUIET COMPONENTS CommonCore CommonDataModel IOXML)
+find_package(VTK QUIET COMPONENTS CommonCore CommonDataModel IOCore IOXML)
 if(NOT VTK_FOUND)
   message(NOTICE "Pliant: without VTK, .vtu files cannot be read or written. All else works.")
 endif()

@@ -27,9 +27,10 @@ set_source_files_properties(base/commit.cpp
   PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/commit" SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(VTK_FOUND)
-  target_link_libraries(pliant_io PRIVATE VTK::CommonCore VTK::CommonDataModel VTK::IOXML)
+  target_link_libraries(pliant_io PRIVATE VTK::CommonCore VTK::CommonDataModel VTK::IOCore VTK::IOXML)
 else()
-  set_source_files_properties(io/mesh/vtu_reader.cpp io/vtu_writer.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  set_source_files_properties(io/mesh/vtu_arrays.cpp io/mesh/vtu_reader.cpp io/vtu_writer.cpp
+    PROPERTIES HEADER_FILE_ONLY ON)
   target_compile_definitions(pliant_io PRIVATE PLIANT_WITHOUT_VTK)
 endif()
 

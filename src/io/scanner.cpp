@@ -24,35 +24,7 @@ std::string_view without_plus(std::string_view number) {
   return number.starts_with('+') && !number.starts_with("+-") ? number.substr(1) : number;
 }
 
-struct NumberFacts {
-  std::string_view name;
-  size_t bytes;
-  double (*read)(Scanner&);
-};
-
-template <class T>
-constexpr NumberFacts number_facts(std::string_view name) {
-  return {name, sizeof(T), [](Scanner& in) { return static_cast<double>(in.binary<T>()); }};
-}
-
-constexpr NumberFacts kNumberFacts[]{
-    number_facts<std::int8_t>("int8"),   number_facts<std::uint8_t>("uint8"),
-    number_facts<std::int16_t>("int16"), number_facts<std::uint16_t>("uint16"),
-    number_facts<std::int32_t>("int32"), number_facts<std::uint32_t>("uint32"),
-    number_facts<std::int64_t>("int64"), number_facts<std::uint64_t>("uint64"),
-    number_facts<float>("float32"),      number_facts<double>("float64")};
-
 }  // namespace
-
-std::optional<NumberType> find_number_type(std::string_view name) {
-  for (const NumberFacts& facts : kNumberFacts) {
-    if (equal_ignoring_case(name, facts.name))
-      return static_cast<NumberType>(&facts - kNumberFacts);
-  }
-  return std::nullopt;
-}
-
-size_t bytes_in(NumberType type) { return kNumberFacts[static_cast<int>(type)].bytes; }
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, lowered, lowered);
@@ -175,7 +147,7 @@ std::int64_t Scanner::integer(std::string_view text) const {
 }
 
 double Scanner::number(NumberType type) {
-  if (is_binary_) return kNumberFacts[static_cast<int>(type)].read(*this);
+  if (is_binary_) return number_at(take(bytes_in(type)).data(), type, order_);
   return is_integer(type) ? static_cast<double>(integer()) : real();
 }
 

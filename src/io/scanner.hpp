@@ -1,16 +1,13 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/types.hpp"
+#include "io/number_type.hpp"
 
 namespace pliant {
 
@@ -21,23 +18,6 @@ std::string_view trimmed(std::string_view text);
 // Shortened, and without the bytes that would upset a terminal.
 std::string printable(std::string_view text, size_t longest);
 std::string excerpt(std::string_view text);  // the same, in quotes
-
-enum class NumberType {
-  int8,
-  uint8,
-  int16,
-  uint16,
-  int32,
-  uint32,
-  int64,
-  uint64,
-  float32,
-  float64
-};
-
-std::optional<NumberType> find_number_type(std::string_view name);  // as spelled above
-size_t bytes_in(NumberType type);
-inline bool is_integer(NumberType type) { return type < NumberType::float32; }
 
 // Walks through the words, lines and binary numbers of a file. Any kind of line end will do, and
 // '#' starts a comment. What it cannot read is an InputError at the current line or byte.
@@ -83,10 +63,7 @@ class Scanner {
 
   template <class T>
   T binary() {
-    std::array<char, sizeof(T)> raw;
-    std::memcpy(raw.data(), take(sizeof(T)).data(), sizeof(T));
-    if (order_ != std::endian::native) std::ranges::reverse(raw);
-    return std::bit_cast<T>(raw);
+    return binary_at<T>(take(sizeof(T)).data(), order_);
   }
 
   std::string place_of(size_t offset) const;

@@ -2,11 +2,6 @@
 #include "io/vtu_writer.hpp"
 #include "support/formats.hpp"
 
-#ifdef __SANITIZE_ADDRESS__
-// VTK leaks an array where it gives up on a damaged file.
-extern "C" const char* __lsan_default_suppressions() { return "leak:libvtkCommonCore"; }
-#endif
-
 namespace pliant {
 namespace {
 
@@ -100,6 +95,18 @@ TEST(Vtk, ReadsOneMeshFromEveryEncoding) {
   test::expect_same_mesh(test::mesh_from("a.vtu", compressed_vtu()), mesh);
 }
 
+TEST(Vtk, JoinsPiecesAndUnescapesNames) {
+  const size_t start = kTextVtu.find("<Piece"), end = kTextVtu.find("</UnstructuredGrid");
+  const std::string second =
+      test::replaced(kTextVtu.substr(start, end - start), "2 0 0 0 3", "-1,5D0 0 0 0 3");
+  const std::string both = std::string(kTextVtu).insert(end, "<!-- <Piece> -->" + second);
+  const Mesh mesh = test::mesh_from("a.vtu", test::replaced(both, "body", "&lt;b>&#233;&#x20AC;&"));
+  EXPECT_EQ(test::volume_of(mesh), 4 + 3);
+  EXPECT_EQ(mesh.groups[1].name, "<b>é€&=2");
+  EXPECT_THAT(mesh.groups[1].cells, ElementsAre(0, 1));
+  EXPECT_THAT(mesh.groups[3].nodes, ElementsAre(3, 7));
+}
+
 TEST(Vtk, FillsAVoxel) {
   const Mesh mesh =
       test::mesh_from("a.vtk",
@@ -118,9 +125,11 @@ TEST(Vtk, RefusalsNameThePlace) {
   EXPECT_THAT(changed("0 0 4", "0 0 nan"), HasSubstr("point 3 lies at"));
   EXPECT_THAT(changed("UNSTRUCTURED_GRID", "POLYDATA"), HasSubstr("holds 'POLYDATA'"));
   EXPECT_THAT(test::mesh_refusal("a.vtu", test::replaced(kTextVtu, "'3'", "'3000000000'")),
-              HasSubstr("a.vtu:4: the sizes"));
+              HasSubstr("a.vtu:9: the sizes of 'offsets'"));
   EXPECT_THAT(test::mesh_refusal("a.vtu", test::replaced(kTextVtu, "0 0 0 4", "0")),
-              HasSubstr("VTK cannot read it: Cannot read points"));
+              HasSubstr("a.vtu:5: the sizes"));
+  EXPECT_THAT(test::mesh_refusal("a.vtu", test::replaced(kTextVtu, "0 0 0 4", "0 0 0 four")),
+              HasSubstr("a.vtu:6: 'four' is not a number"));
 }
 
 TEST(Vtk, SurvivesDamageWithoutPrinting) {

@@ -15,11 +15,10 @@ using TitleKind = ColumnTitle::Kind;
 
 // A list of words is a string with a blank between them.
 bool is_among(std::string_view word, std::string_view list, bool minds_case = false) {
-  TextRow words;
-  words.split(list, ' ');
-  for (int k = 0; k < words.size(); ++k) {
-    if (minds_case ? word == words.field(k) : equal_ignoring_case(word, words.field(k)))
-      return true;
+  for (size_t start = 0, end = 0; start < list.size(); start = end + 1) {
+    end = std::min(list.find(' ', start), list.size());
+    const std::string_view entry = list.substr(start, end - start);
+    if (minds_case ? word == entry : equal_ignoring_case(word, entry)) return true;
   }
   return false;
 }
@@ -124,16 +123,18 @@ std::vector<TitleWord> title_words(std::string_view title) {
   const auto end_word = [&] {
     if (!word.empty()) words.push_back({std::exchange(word, ""), is_in_brackets});
   };
+  const auto follows_name = [&] {
+    return find_title_noun(word) != nullptr || is_title_adjective(word);
+  };
   for (const unsigned char c : title) {
-    const bool follows_name = find_title_noun(word) != nullptr || is_title_adjective(word);
     if (std::string_view(" \t_,.:()[]{}\"'").find(c) != std::string_view::npos ||
-        ((c == '/' || c == '-') && (follows_name || (c == '/' && word.empty())))) {
+        ((c == '/' || c == '-') && (follows_name() || (c == '/' && word.empty())))) {
       end_word();
       is_in_brackets = (is_in_brackets || c == '(' || c == '[') && c != ')' && c != ']';
       continue;
     }
     const bool is_hump = std::isupper(c) != 0 && word.size() > 2 && std::islower(word.back()) != 0;
-    if (word == "%" || (follows_name && (c == '%' || is_hump))) end_word();
+    if (word == "%" || ((c == '%' || is_hump) && follows_name())) end_word();
     word += static_cast<char>(c);
   }
   end_word();

@@ -1,103 +1,120 @@
-#include <vtkCellArray.h>
-#include <vtkCellData.h>
-#include <vtkLogger.h>
-#include <vtkNew.h>
-#include <vtkOutputWindow.h>
-#include <vtkPointData.h>
-#include <vtkStringOutputWindow.h>
-#include <vtkUnsignedCharArray.h>
-#include <vtkUnstructuredGrid.h>
-#include <vtkXMLUnstructuredGridReader.h>
+#include <map>
 
 #include "base/error.hpp"
 #include "io/mesh/vtk_formats.hpp"
-#include "io/mesh/vtu_check.hpp"
-#include "io/scanner.hpp"
+#include "io/mesh/vtu_arrays.hpp"
 
+// VTK's own reader of this format believes a damaged file's sizes.
 namespace pliant {
 namespace {
 
-// Keeps VTK's errors and warnings off the terminal for as long as it lives.
-class VtkMessages {
- public:
-  VtkMessages() {
-    vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
-    vtkOutputWindow::SetInstance(window_);
+struct VtuPiece {
+  using Arrays = std::map<std::string, XmlTag>;  // by their names
+
+  XmlTag tag;
+  std::map<std::string_view, Arrays> sections;
+};
+
+std::vector<VtuPiece> vtu_pieces(const std::vector<XmlTag>& tags) {
+  std::vector<VtuPiece> pieces;
+  std::string_view section;
+  for (const XmlTag& tag : tags) {
+    const std::string_view name = tag.name();
+    if (name == "Piece") pieces.push_back({tag});
+    if (name == "Points" || name == "Cells" || name.ends_with("Data")) section = name;
+    if ((name == "DataArray" || name == "Array") && !pieces.empty())
+      pieces.back().sections[section].emplace(xml_unescaped(tag["Name"]), tag);
   }
-  VtkMessages(const VtkMessages&) = delete;
-  VtkMessages& operator=(const VtkMessages&) = delete;
-  ~VtkMessages() {
-    vtkOutputWindow::SetInstance(nullptr);
-    vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_INFO);
+  return pieces;
+}
+
+class VtuGrid {
+ public:
+  explicit VtuGrid(VtuArrays arrays) : arrays_(arrays) {}
+
+  void add(VtuPiece& piece) {
+    const double points = arrays_.count_in(piece.tag, "NumberOfPoints");
+    const double cells = arrays_.count_in(piece.tag, "NumberOfCells");
+    if (cells > 0) add_cells(piece, cells, points);
+    if (points > 0) add_points(piece, points);
+    add_labels(piece.sections["PointData"], points, point_data_);
+    add_labels(piece.sections["CellData"], cells, cell_data_);
   }
 
-  // Each is a line with its place in VTK's source, and then "class (address): message".
-  std::string first_complaint() const {
-    const std::string all = window_->GetOutput();
-    for (size_t at = all.find(", line "); at != all.npos; at = all.find(", line ", at + 1)) {
-      const size_t start = all.find('\n', at) + 1;
-      std::string message = all.substr(start, all.find('\n', start) - start);
-      if (message.starts_with("vtk")) message.erase(0, message.find(": ") + 1);
-      // A file from a later VTK is nearly always read well, and fails otherwise if not.
-      if (message.find("with older reader") == message.npos) return std::string(trimmed(message));
-    }
-    return "";
+  Grid finish() {
+    grid_.point_data = whole_fields(point_data_, grid_.points.size());
+    grid_.cell_data = whole_fields(cell_data_, grid_.cell_types.size());
+    return std::move(grid_);
   }
 
  private:
-  vtkNew<vtkStringOutputWindow> window_;
-};
+  using Labels = std::map<std::string, std::vector<double>>;
 
-[[noreturn]] void refuse_vtk_file(const std::filesystem::path& path, const std::string& reason) {
-  throw InputError(path, "VTK cannot read it: " + printable(reason, 200),
-                   "check that it is whole; open it in ParaView and save it again");
-}
-
-template <class Value>
-std::vector<Value> values_of(vtkDataArray* array) {
-  std::vector<Value> values(array ? array->GetNumberOfTuples() : 0);
-  for (size_t k = 0; k < values.size(); ++k) values[k] = array->GetVariantValue(k).ToLongLong();
-  return values;
-}
-
-std::vector<Field> integer_fields(vtkFieldData& data) {
-  std::vector<Field> fields;
-  for (int k = 0; k < data.GetNumberOfArrays(); ++k) {
-    vtkDataArray* array = data.GetArray(k);
-    if (!array || !array->GetName() || array->GetNumberOfComponents() != 1) continue;
-    if (array->GetDataType() == VTK_FLOAT || array->GetDataType() == VTK_DOUBLE) continue;
-    fields.push_back({array->GetName(), 1, values_of<double>(array)});
+  static std::vector<Field> whole_fields(Labels& labels, size_t size) {
+    std::vector<Field> fields;
+    for (auto& [name, values] : labels) {
+      if (values.size() == size) fields.push_back({name, 1, std::move(values)});
+    }
+    return fields;
   }
-  return fields;
-}
+
+  void add_points(VtuPiece& piece, double count) {
+    arrays_.require(!piece.sections["Points"].empty(), piece.tag);
+    const XmlTag& array = piece.sections["Points"].begin()->second;
+    arrays_.require(array["NumberOfComponents"] == "3", array);
+    const std::vector<double> values = arrays_.read(array, 3 * count);
+    for (size_t k = 0; k < values.size(); k += 3) grid_.points.emplace_back(&values[k]);
+  }
+
+  void add_cells(VtuPiece& piece, double count, double points) {
+    const auto read = [&](const char* name, double size) {
+      const auto array = piece.sections["Cells"].find(name);
+      arrays_.require(array != piece.sections["Cells"].end(), piece.tag);
+      std::vector<double> values = arrays_.read(array->second, size);
+      const auto is_index = [](double value) { return value >= 0 && value < 0x1p40; };
+      arrays_.require(std::ranges::all_of(values, is_index), array->second);
+      return values;
+    };
+    const std::int64_t first_entry = grid_.offsets.back(), first_point = std::ssize(grid_.points);
+    const std::vector<double> ends = read("offsets", count);
+    for (const double end : ends) grid_.offsets.push_back(first_entry + std::llround(end));
+    for (const double type : read("types", count))
+      grid_.cell_types.push_back(static_cast<std::uint8_t>(std::min(type, 255.0)));
+    for (const double point : read("connectivity", ends.back())) {
+      arrays_.require(point < points, piece.tag);
+      grid_.connectivity.push_back(first_point + static_cast<std::int64_t>(point));
+    }
+  }
+
+  void add_labels(const VtuPiece::Arrays& section, double count, Labels& labels) {
+    for (const auto& [name, array] : section) {
+      const std::string_view components = array["NumberOfComponents"];
+      if (name.empty() || !VtuArrays::holds_integers(array)) continue;
+      if (components.empty() || components == "1")
+        std::ranges::copy(arrays_.read(array, count), std::back_inserter(labels[name]));
+    }
+  }
+
+  VtuArrays arrays_;
+  Grid grid_{.offsets = {0}};
+  Labels point_data_, cell_data_;
+};
 
 }  // namespace
 
 Grid read_vtu(const std::filesystem::path& path) {
-  const VtkMessages messages;
-  const vtkNew<vtkXMLUnstructuredGridReader> reader;
-  reader->ReadFromInputStringOn();
-  reader->SetInputString(checked_vtu(path));
-  try {
-    reader->Update();
-  } catch (const std::exception&) {
-    refuse_vtk_file(path, "it announces more data than it holds");
+  const Scanner in(path);
+  const std::vector<XmlTag> tags = xml_tags(in.unread(), "AppendedData");
+  const auto file = std::ranges::find(tags, "VTKFile", &XmlTag::name);
+  if (file == tags.end() || (*file)["type"] != "UnstructuredGrid") {
+    throw InputError(path, "this is not an unstructured grid in VTK's XML format",
+                     "check its extension, or save it again as .vtu");
   }
-  if (const std::string reason = messages.first_complaint(); !reason.empty()) {
-    refuse_vtk_file(path, reason);
-  }
-
-  vtkUnstructuredGrid* data = reader->GetOutput();
-  Grid grid{.points = std::vector<Vec3>(data->GetNumberOfPoints()), .offsets = {0}};
-  for (size_t k = 0; k < grid.points.size(); ++k) data->GetPoint(k, grid.points[k].data());
-  if (vtkCellArray* cells = data->GetCells()) {
-    grid.cell_types = values_of<std::uint8_t>(data->GetCellTypesArray());
-    grid.offsets = values_of<std::int64_t>(cells->GetOffsetsArray());
-    grid.connectivity = values_of<std::int64_t>(cells->GetConnectivityArray());
-  }
-  grid.point_data = integer_fields(*data->GetPointData());
-  grid.cell_data = integer_fields(*data->GetCellData());
-  return grid;
+  if (in.unread().rfind("</VTKFile") == std::string_view::npos)
+    throw InputError(path, "the file ends too early", "it is cut off; copy it again");
+  VtuGrid grid(VtuArrays(in, *file, tags.back()));
+  for (VtuPiece& piece : vtu_pieces(tags)) grid.add(piece);
+  return grid.finish();
 }
 
 }  // namespace pliant
