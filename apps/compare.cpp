@@ -21,11 +21,7 @@ struct CompareCommand {
       require_distinct(*output, truth.path());
     }
     const Comparison scores = compare(scored, truth, output);
-    Json report;
-    report["nmse"] = scores.nmse;
-    report["max_error"] = scores.max_error;
-    report["fit_residual"] = scores.fit_residual;
-    report["nmse_of_not_moving"] = scores.still_nmse;
+    Json report = scores_of(scores);
     report["frames"] = scores.frames;
     report["points"] = scores.points;
     return report;

@@ -8,7 +8,7 @@ namespace {
 
 struct ConvergeCommand {
   CaseArguments input;
-  int levels = 3;
+  std::optional<int> levels;
 
   Json run(Context& context) const {
     return study_convergence(context.comm, load_case(context.comm, input.file, input.settings),
@@ -24,7 +24,9 @@ void add_converge(CommandSet& commands) {
       commands.add("converge", "Refine a case in space and time, and estimate its error",
                    [self](Context& context) { return self->run(context); });
   add_case_options(command, self->input);
-  command.add_option("--levels", self->levels, "How many meshes and time steps; by default 3")
+  command
+      .add_option("--levels", self->levels,
+                  "How many meshes and time steps; by default 3, or 2 if memory is short")
       ->check(CLI::Range(2, 10));
 }
 

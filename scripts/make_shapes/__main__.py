@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from .arm import poses_text
-from .closed import HAND, cube_text
+from .closed import HAND, bracket_text, cube_text
 from .outlines import GINGERBREAD, STROKES, letter, outline_text
 from .pictures import gingerbread_picture, patches_picture
 from .sphere import sphere_text
@@ -24,6 +24,7 @@ def main() -> None:
     texts |= {f"{name}.obj": surface_text(toy, 0.07) for name, toy in TOYS.items()}
     texts["hand.obj"] = surface_text(HAND, 0.04)
     texts |= {"cube.obj": cube_text(False), "cube_central.obj": cube_text(True)}
+    texts["bracket.obj"] = bracket_text()
     texts["sphere.mesh"] = sphere_text()
     texts |= {f"arm/{link}.csv": poses_text(link) for link in ("upper_arm", "forearm", "hand")}
     files = {name: text.encode() for name, text in texts.items()}

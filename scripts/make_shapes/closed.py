@@ -1,4 +1,4 @@
-"""Closed surfaces for maps to the sphere: a hand, and a cube with its central projection."""
+"""Closed surfaces: a hand, a cube with its central projection, and an angle bracket."""
 
 import itertools
 
@@ -39,3 +39,14 @@ def cube_text(is_projected: bool) -> str:
         points = points / lengths(points)[:, None]
     lines = [f"v {x:g} {y:g} {z:g}" for x, y, z in points]
     return "\n".join([*lines, *(f"f {a} {b} {c} {d}" for a, b, c, d in quads + 1), ""])
+
+
+def bracket_text() -> str:
+    """In millimetres. Its back lies in x = 0, and its shelf reaches out along x at the top."""
+    section = [(0, 0), (6, 0), (6, 36), (24, 54), (70, 54), (70, 60), (0, 60)]
+    count = len(section)
+    lines = [f"v {x} {y} {z}" for y in (0, 30) for x, z in section]
+    ring = np.arange(count) + 1
+    ahead = np.roll(ring, -1)
+    faces = [ring, ring[::-1] + count, *np.column_stack([ahead, ring, ring + count, ahead + count])]
+    return "\n".join([*lines, *("f " + " ".join(map(str, face)) for face in faces), ""])

@@ -1,5 +1,7 @@
 #include "analysis/compare.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include <numeric>
 
 #include "analysis/resampler.hpp"
@@ -118,6 +120,13 @@ Comparison compare(const ResultReader& result, const ResultReader& reference,
     if (writer) writer->write_frame(reference.times()[reference_frame], moved, fields);
   }
   return scores;
+}
+
+Json scores_of(const Comparison& comparison) {
+  return {{"nmse", comparison.nmse},
+          {"max_error", comparison.max_error},
+          {"fit_residual", comparison.fit_residual},
+          {"nmse_of_not_moving", comparison.still_nmse}};
 }
 
 }  // namespace pliant

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/summary.hpp"
 #include "io/result/result_reader.hpp"
 
 namespace pliant {
@@ -18,5 +19,8 @@ struct Comparison {
 // file gets the reference's frames with the point data `error`. For one rank.
 Comparison compare(const ResultReader& result, const ResultReader& reference,
                    const std::optional<std::filesystem::path>& difference);
+
+// The four scores, by the names that reports and tables give them.
+Json scores_of(const Comparison& comparison);
 
 }  // namespace pliant

@@ -4,18 +4,40 @@
 
 #include "analysis/richardson.hpp"
 #include "analysis/run.hpp"
+#include "parallel/runtime.hpp"
 
 namespace pliant {
 namespace {
 
 constexpr double kMaxStudyCells = 2e8;
 
-void check_study(const Comm& comm, const Case& spec, int levels, Progress& progress) {
-  if (spec.analysis == Analysis::modes) {
-    throw InputError(spec.path, "converge studies probes and energies, and modes have none",
-                     "use a static or dynamic case");
-  }
-  const Scene scene(comm, spec, progress);
+double growth_of(const Body& body, int levels) {
+  return std::exp2(body.header.cell.dimension * (levels - 1));
+}
+
+// Roughly: nodes multiply a little more slowly than cells.
+double finest_bytes(const Scene& scene, int levels) {
+  constexpr double kBytesPerNode = 3600;
+  double nodes = 0;
+  for (const auto& body : scene.bodies())
+    nodes += body->nodes().layout().total() * growth_of(*body, levels);
+  return kBytesPerNode * nodes;
+}
+
+int affordable_levels(const Scene& scene, std::optional<int> asked, Progress& progress) {
+  const double room = 0.8 * machines_memory_bytes(scene.comm());
+  const auto warn_of = [&](int levels, const char* outcome) {
+    progress.warn(fmt::format("level {} would take about {:.3g} GB, and there is room for {:.3g}{}",
+                              levels, finest_bytes(scene, levels) / 1e9, room / 1e9, outcome));
+  };
+  int levels = asked.value_or(3);
+  if (!asked && finest_bytes(scene, levels) > room)
+    warn_of(levels--, ", so two levels are run, and order 1 is assumed");
+  if (finest_bytes(scene, levels) > room) warn_of(levels, "; a coarser mesh would fit");
+  return levels;
+}
+
+void check_bodies(const Scene& scene, int levels) {
   for (const auto& body : scene.bodies()) {
     if (body->spec.thin && !body->spec.file.empty()) {
       throw InputError(
@@ -34,15 +56,24 @@ void check_study(const Comm& comm, const Case& spec, int levels, Progress& progr
           "use method = \"fem\" with skinning_modes = 0, and score the other run with `pliant "
           "compare`");
     }
-    const double cells =
-        body->slice().total_cells * std::exp2(body->header.cell.dimension * (levels - 1));
+    const double cells = body->slice().total_cells * growth_of(*body, levels);
     if (cells > kMaxStudyCells) {
-      throw InputError(spec.path,
+      throw InputError(scene.spec().path,
                        fmt::format("at {} levels, body '{}' would have {:.3g} cells", levels,
                                    body->spec.name, cells),
                        "ask for fewer --levels, or start from a coarser mesh");
     }
   }
+}
+
+int plan_levels(const Comm& comm, const Case& spec, std::optional<int> asked, Progress& progress) {
+  if (spec.analysis == Analysis::modes) {
+    throw InputError(spec.path, "converge studies probes and energies, and modes have none",
+                     "use a static or dynamic case");
+  }
+  const Scene scene(comm, spec, progress);
+  check_bodies(scene, asked.value_or(2));
+  return affordable_levels(scene, asked, progress);
 }
 
 Summary run_level(const Comm& comm, const Case& spec, const std::string& label,
@@ -102,8 +133,9 @@ Json estimate(const std::string& name, const std::vector<Series>& study, double 
 
 }  // namespace
 
-Json study_convergence(const Comm& comm, const Case& spec, int levels, Progress& progress) {
-  check_study(comm, spec, levels, progress);
+Json study_convergence(const Comm& comm, const Case& spec, std::optional<int> asked_levels,
+                       Progress& progress) {
+  const int levels = plan_levels(comm, spec, asked_levels, progress);
   const bool is_dynamic = spec.analysis == Analysis::dynamics;
   const Summary first = run_level(comm, spec, "as written", progress);
   std::vector<Series> study{{"space", {first}}};

@@ -41,11 +41,27 @@ struct Upright {
     components[axis] = sign * length;
     return fmt::format("[{:.4g}]", fmt::join(components, ", "));
   }
+  std::string name() const { return fmt::format("{}{}", sign < 0 ? "-" : "", "xyz"[axis]); }
   std::string gravity() const {
-    return fmt::format("gravity = {}  # {}{} is up, which no file tells", vector(-kEarthsGravity),
-                       sign < 0 ? "-" : "", "xyz"[axis]);
+    return fmt::format("gravity = {}  # {} is up, which no file tells", vector(-kEarthsGravity),
+                       name());
   }
 };
+
+// The centre of the last cell along an axis, in terms of the body's box, so that it may be scaled.
+std::string far_point(const Body& body, Index along) {
+  const Mesh& mesh = body.elements()->mesh();
+  Vec3 far = body.bounds.min();
+  for (Index c = 0; c < mesh.cell_count(); ++c) {
+    if (const Vec3 centre = cell_centre(mesh, c); centre[along] > far[along]) far = centre;
+  }
+  std::string lines;
+  for (int k = 0; k < body.dimension(); ++k) {
+    const double share = (far[k] - body.bounds.min()[k]) / body.bounds.sizes()[k];
+    lines += fmt::format("  \"{0}min + {1:.6f} * ({0}max - {0}min)\",\n", "xyz"[k], share);
+  }
+  return "[\n" + lines + "]";
+}
 
 // A cantilever along its longest side, so stiff that a solid bar would sag by a fiftieth.
 std::string sagging_case(const Body& body, const std::string& keys, const Upright& up) {
@@ -68,10 +84,11 @@ analysis = "static"  # or "dynamic", with time = {{ step = 0.01, end = 1 }}
 material = [{{ law = "neo_hookean", young = {3:.0e}, poisson = 0.3, density = 1000 }}]
 fix = [{{ on = "{4} < {4}min + 0.1 * ({4}max - {4}min)" }}]{5}
 # load = [{{ on = "{4} > {4}max - 0.1 * ({4}max - {4}min)", force = {6} }}]
+probe = [{{ name = "tip", at = {7} }}]
 )toml",
       up.gravity(), keys, length, young, "xyz"[along],
       names.empty() ? "" : fmt::format("  # or on a group: {}", fmt::join(names, ", ")),
-      up.vector(-100));
+      up.vector(-100), far_point(body, along));
 }
 
 // Scans come in any unit, so the body gets the size of a toy.
@@ -128,6 +145,8 @@ std::string first_case(const std::filesystem::path& shape, const std::filesystem
   const Upright upright(body.dimension(), up.value_or(usual_up(shape, kind, body.dimension())));
   if (upright.axis >= body.dimension())
     throw InputError(shape, "this shape is in 2D, so z cannot be up", "give --up=y or --up=x");
+  if (!up)
+    progress.say(upright.name() + " is taken to be up; if it is not, give --up=-y or the like");
 
   // One fix would not hold several pieces.
   if (kind != SourceKind::mesh || std::ranges::max(body.shapes().pieces()) > 0)

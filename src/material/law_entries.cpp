@@ -59,12 +59,4 @@ const LawEntry& law_entry(std::string_view name, const std::string& place) {
                    fmt::format("the laws are {}", fmt::join(names, ", ")));
 }
 
-Constants law_parameters(std::string_view name) {
-  constexpr double kPoisson = 0.45;
-  Constants numbers = law_entry(name, "the law").typical;
-  if (numbers.empty()) return {{"young", 2 * (1 + kPoisson)}, {"poisson", kPoisson}};
-  numbers["D1"] = 3 * (1 - 2 * kPoisson) / (1 + kPoisson);
-  return numbers;
-}
-
 }  // namespace pliant

@@ -43,11 +43,6 @@ Law make_law(const LawRecipe& recipe, const PlaceOfKey& place = {});
 // With the typical values filled in where they served.
 LawRecipe recipe_of(const Law& law);
 
-// The numbers that define a law of this name, at values that make a soft rubber with μ = 1: young
-// and poisson, or the coefficients of mooney_rivlin, yeoh and ogden. To make the law from other
-// values: make_law({.name = name, .numbers = values}).
-Constants law_parameters(std::string_view name);
-
 // ψ = Σ f(σ) + λ/2 log² J with f(1) = f′(1) = 0. f″ has the `curvatures` at the `knots`, which
 // ascend, and is linear between them and out to σ = 1. It is constant above them and grows as σ⁻²
 // below. ψ is linear in the curvatures and λ, which may have any sign here.

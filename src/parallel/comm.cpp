@@ -41,6 +41,12 @@ void Comm::sum_onto_root(std::span<double> values) const {
              values.size(), MPI_DOUBLE, MPI_SUM, 0, raw_);
 }
 
+std::int64_t Comm::count_before(std::int64_t local) const {
+  std::int64_t with_own = 0;
+  MPI_Scan(&local, &with_own, 1, MPI_INT64_T, MPI_SUM, raw_);
+  return with_own - local;
+}
+
 Bounds Comm::merge(Bounds bounds) const {
   reduce({bounds.min().data(), 3}, MPI_MIN);
   reduce({bounds.max().data(), 3}, MPI_MAX);

@@ -26,6 +26,7 @@ class Comm {
   double min(double value) const { return reduced(value, MPI_MIN); }
   double max(double value) const { return reduced(value, MPI_MAX); }
   std::int64_t count(std::int64_t local) const { return std::llround(sum(local)); }
+  std::int64_t count_before(std::int64_t local) const;  // on the lower ranks
   bool any(bool value) const { return max(value ? 1 : 0) > 0; }
   Bounds merge(Bounds bounds) const;
   void barrier() const { MPI_Barrier(raw_); }

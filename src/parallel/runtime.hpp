@@ -26,4 +26,7 @@ class Runtime {
 // The most memory that this process has held.
 double peak_memory_bytes();
 
+// Collective. The memory of all the machines that the ranks are on.
+double machines_memory_bytes(const Comm& comm);
+
 }  // namespace pliant

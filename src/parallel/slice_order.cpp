@@ -1,6 +1,5 @@
 #include <array>
 #include <limits>
-#include <numeric>
 
 #include "base/error.hpp"
 #include "geometry/quadratic.hpp"
@@ -52,13 +51,11 @@ std::vector<Index> add_middle_nodes(const Comm& comm, std::vector<HalvedEdge> mi
   std::ranges::sort(edges, {}, &HalvedEdge::ends);
   edges.erase(std::ranges::unique(edges, {}, &HalvedEdge::ends).begin(), edges.end());
 
-  const auto counts = comm.concatenate(std::vector{std::ssize(edges)});
   const std::int64_t old_nodes = slice.total_nodes;
-  const std::int64_t total = std::reduce(counts.begin(), counts.end(), old_nodes);
+  const std::int64_t total = old_nodes + comm.count(std::ssize(edges));
   if (total > std::numeric_limits<Index>::max())
     throw InputError("the mesh", "has over 2 billion nodes at order 2", "set order = 1");
-  const auto first =
-      static_cast<Index>(std::reduce(counts.begin(), counts.begin() + comm.rank(), old_nodes));
+  const auto first = static_cast<Index>(old_nodes + comm.count_before(std::ssize(edges)));
 
   std::vector<NumberedPoint> nodes;
   for (Index n = before.first(); const Vec3& node : slice.share.nodes) nodes.push_back({node, n++});

@@ -125,9 +125,8 @@ void CloudBody::choose_shown(const Source& source, Index most) {
   if (source.kind == SourceKind::mesh) slice_ = distribute_slices(comm, source.volume);
   if (source.kind == SourceKind::surface) slice_ = distribute_slices(comm, source.triangles);
   shared_->input.points = original.splats ? original.points : slice_.points;
-  const auto counts = comm.concatenate(std::vector{std::ssize(shared_->input.points)});
-  shared_->input.first = std::reduce(counts.begin(), counts.begin() + comm.rank());
-  input_count = std::reduce(counts.begin(), counts.end());
+  shared_->input.first = comm.count_before(std::ssize(shared_->input.points));
+  input_count = comm.count(std::ssize(shared_->input.points));
 
   const std::int64_t shown =
       original.splats ? std::min<std::int64_t>(input_count, most) : input_count;

@@ -52,7 +52,7 @@ std::optional<std::string> looseness_at(const Body& body, double time) {
   const std::string& name = body.spec.name;
   if (body.spec.fixes.empty()) return fmt::format("nothing holds body '{}'", name);
   if (const auto loose = loose_motions(body, body.nodes().pieces(), {}, time); loose > 0) {
-    const Index pieces = piece_count(body.comm, body.nodes().pieces());
+    const Index pieces = body.nodes().piece_count();
     return fmt::format("nothing holds {}body '{}' against {} of its rigid motions",
                        pieces > 1 ? fmt::format("one of the {} separate pieces of ", pieces) : "",
                        name, loose);

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include "base/hash.hpp"
 #include "geometry/solid/solidify.hpp"
 
@@ -16,8 +14,7 @@ constexpr double kDoubtfulGuessedShare = 0.25;
 
 // On the root, a choice that depends only on each splat's number among all.
 std::vector<Splat> gather_thinned(const Comm& comm, const Splats& splats, double multiplicity) {
-  const std::vector<Index> sizes = comm.concatenate(std::vector{splats.size()});
-  auto number = std::accumulate(sizes.begin(), sizes.begin() + comm.rank(), std::uint64_t{0});
+  std::uint64_t number = comm.count_before(splats.size());
   std::vector<Splat> chosen;
   chosen.reserve(static_cast<size_t>(1.01 * splats.size() / multiplicity));
   for (const Splat& splat : splats.items) {

@@ -29,8 +29,13 @@ TEST(MaterialFile, GivesBackTheLawThatItWasWrittenFrom) {
   const Vec3 sigma(1.7, 0.4, 1.2);
   for (const LawRecipe& recipe :
        {generated_law(5, 1e20, 0.499), generated_law(6, 3, -0.4),
-        LawRecipe{.name = "stvk", .numbers = law_parameters("stvk"), .alpha = 0, .barrier = true},
-        LawRecipe{"ogden", law_parameters("ogden")}, LawRecipe{"yeoh", law_parameters("stvk")},
+        LawRecipe{.name = "stvk",
+        .numbers = Constants{{"young", 2.9}, {"poisson", 0.45}},
+        .alpha = 0,
+        .barrier = true},
+        LawRecipe{"ogden",
+                  {{"mu1", 0.97}, {"alpha1", 1.3}, {"mu2", 0.023}, {"alpha2", -2}, {"D1", 0.2}}},
+        LawRecipe{"yeoh", Constants{{"young", 2.9}, {"poisson", 0.45}}},
         LawRecipe{"spline", {{"lambda", 1e-7}}, {0.7, 1.3}, {1.0 / 3, 2e19}}}) {
     const Material written{make_law(recipe), 970};
     const Case spec = case_including(scratch, material_text(written));

@@ -1,5 +1,3 @@
-#include "geometry/solid.hpp"
-
 #include <gmock/gmock.h>
 
 #include "geometry/meshing/surface_repair.hpp"
@@ -7,6 +5,7 @@
 #include "geometry/solid/mask.hpp"
 #include "geometry/solid/solidify.hpp"
 #include "geometry/solid_surface.hpp"
+#include "geometry/surface_splats.hpp"
 #include "support/clouds.hpp"
 #include "support/files.hpp"
 #include "support/surfaces.hpp"

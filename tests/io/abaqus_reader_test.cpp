@@ -83,6 +83,17 @@ TEST(Abaqus, MovesAnInstanceAndThenTurnsIt) {
   test::expect_same_mesh(test::mesh_from("a.inp", test::untidy(kAbaqusAssembly)), mesh);
 }
 
+TEST(Abaqus, MakesOneMeshOfSeveralInstances) {
+  const Mesh mesh = test::mesh_from(
+      "a.inp", test::replaced(kAbaqusAssembly, "*End Assembly",
+                              "*Instance, name=P-2, part=P\n0, 0, 5\n*End Instance\n"
+                              "*Nset, nset=tips\ntip, P-2.50\n*End Assembly"));
+  EXPECT_DOUBLE_EQ(test::volume_of(mesh), 1);
+  EXPECT_THAT(test::group_named(mesh, "P-2.solid").cells, ElementsAre(2, 3));
+  EXPECT_THAT(test::group_named(mesh, "tips").nodes, ElementsAre(4, 9));
+  EXPECT_TRUE(mesh.nodes[9].isApprox(Vec3(1, 1, 6)));
+}
+
 TEST(Abaqus, KeepsTheNodesOfAFaceApartFromTheElementsThatTouchIt) {
   const Mesh mesh = test::mesh_from("a.inp", kAbaqusAssembly);
   ASSERT_THAT(test::group_names(mesh),
@@ -118,7 +129,6 @@ TEST(Abaqus, RefusesWhatItWouldMisread) {
   const auto changed = [](const std::string& from, const std::string& to) {
     return test::mesh_refusal("a.inp", test::replaced(kAbaqusAssembly, from, to));
   };
-  EXPECT_THAT(changed("*End Assembly", "*Instance, name=P-2, part=P"), HasSubstr("several"));
   EXPECT_THAT(changed("*End Assembly", ""), HasSubstr("cut off"));
   EXPECT_THAT(changed("C3D4H", "C3D20R"), HasSubstr("'C3D20R' is not supported"));
   EXPECT_THAT(changed("C3D4H", "CAX4"), HasSubstr("'CAX4' is not supported"));

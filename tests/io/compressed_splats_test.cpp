@@ -74,8 +74,9 @@ TEST(SpzFile, DecodesEveryVersion) {
 
 TEST(SpzFile, RefusesACountThatDiffersFromTheData) {
   for (const int version : {2, 4}) {
+    EXPECT_THAT(test::splat_refusal("a.spz", spz_file(version, 20000)), HasSubstr("too short"));
     EXPECT_THAT(test::splat_refusal("a.spz", spz_file(version, 2000000000)),
-                HasSubstr("too short"));
+                HasSubstr("would unpack"));
     EXPECT_THAT(test::splat_refusal("a.spz", spz_file(version, 1)), HasSubstr("go on past"));
   }
   EXPECT_THAT(test::splat_refusal("a.spz", spz_file(5)), HasSubstr("version 5"));

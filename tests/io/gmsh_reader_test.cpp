@@ -193,7 +193,7 @@ TEST(Gmsh, RefusalsNameThePlace) {
   EXPECT_THAT(gmsh4_refusal("\n8\n", "\n3\n"), HasSubstr("node 3 is defined twice"));
   EXPECT_THAT(gmsh4_refusal("3 2 4 1", "3 2 29 1"), HasSubstr("a.msh:45: Gmsh's element type 29"));
   EXPECT_THAT(gmsh4_refusal("3 1 0 3", "3 1 0 3000000000"), HasSubstr("too short"));
-  EXPECT_THAT(gmsh4_refusal("4.1 0", "4 0"), HasSubstr("version 4 "));
+  EXPECT_THAT(gmsh4_refusal("4.1 0", "3 0"), HasSubstr("version 3 "));
   EXPECT_THAT(test::mesh_refusal("a.msh", "v 1 2 3"), HasSubstr("not a Gmsh mesh"));
   EXPECT_THAT(test::mesh_refusal("a.step", kGmsh4), HasSubstr(".msh"));
 }

@@ -66,7 +66,8 @@ TEST(XyzFile, ReadsTablesAsProgramsAndSpreadsheetsWriteThem) {
   for (const std::string& bytes : std::vector<std::string>{
            kXyzCloud, test::untidy(kXyzCloud), parted(","), parted(", "), parted(";") + ";;;\n",
            test::replaced(parted(";"), ".", ","), test::replaced(parted("\t"), ".", ","),
-           "2\n" + kXyzCloud, "2024 survey, part 2\n# a comment\n" + kXyzCloud + "// another\n",
+           test::replaced(kXyzCloud, ".", ","), "2\n" + kXyzCloud,
+           "2024 survey, part 2\n# a comment\n" + kXyzCloud + "// another\n",
            "//X,Y,Z,R,G,B\n2\n" + parted(","), titled,
            "5000000.001 +2 -0.35D1 1 0.2 0\n4 5 6 0 0 0",
            "5000000.001 2 -3.5 0 0.6 0.8 255 51 0\n4 5 6 1 0 0 0 0 0",
@@ -95,7 +96,6 @@ TEST(XyzFile, SetsAsidePointsThatAreNotFinite) {
 
 TEST(XyzFile, RefusalsNameTheLine) {
   for (const auto& [bytes, message] : {
-           std::pair{"1 2 3\n1,5 2,5 3,5\n", "a.xyz:2: '1,5' in column 1"},
            std::pair{"1.5;2;3\n1,234;2;3\n", "a.xyz:2: '1,234' is ambiguous"},
            std::pair{"1,2,3\n1,5,2,5,3,5\n", "a.xyz:2: the line has 6 values"},
            std::pair{"1,2,3\n4,,6\n", "a.xyz:2: '' in column 2"},

@@ -1,5 +1,8 @@
 """Errors fall at the orders that theory gives, and `converge` estimates them."""
 
+import os
+import subprocess
+
 import numpy as np
 import pytest
 from conftest import ROOT
@@ -94,6 +97,17 @@ def test_converge_estimates_the_cantilevers_error_within_a_factor_two(pliant, or
     assert 1 < tip["space"]["order"] < 4
     for value, error in zip(tip["space"]["values"], tip["space"]["errors"], strict=True):
         assert 0.5 < error / np.linalg.norm(value - truth) < 2
+
+
+def test_converge_warns_before_it_runs_a_level_that_would_not_fit(pliant):
+    if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE") > 1e11:
+        pytest.skip("this machine has room for it")
+    settings = ["body.0.box.cells=[100, 25, 25]", "body.0.load=[]"]
+    words = pliant.command("converge", *pliant.case(ROOT / "inputs/cantilever.toml", *settings))
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as study:
+        warning = study.stderr.readline()
+        study.kill()
+    assert "level 3 would take" in warning and "two levels are run" in warning
 
 
 def test_converge_tells_the_error_in_time_from_that_in_space(pliant):

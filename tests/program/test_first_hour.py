@@ -25,6 +25,8 @@ def test_a_new_mesh_sags_a_little_in_any_unit(pliant, unit):
     case, summary = new_and_run(pliant, "bar.msh", ranks=2)
     assert case["body"][0]["fix"][0]["on"].startswith("y < ")
     assert 0.002 < summary["max_displacement"] / (8 * unit) < 0.05
+    tip = pliant.report("converge", "bar.toml", "--set", "body.0.scale=2")["probes"]["tip"]
+    assert 0 < tip["error"] < -tip["extrapolated"][2]
 
 
 def write_two_bricks(path):

@@ -51,6 +51,18 @@ def test_vtk_reads_every_frame_of_a_mixed_scene_alike_in_all_formats(pliant):
             assert np.array_equal(frame[name], exported[name]), name
 
 
+def test_a_csv_has_a_row_for_each_point_and_keeps_its_digits_far_away(pliant):
+    settings = ["body.0.translate=[0, 1e5, 0]", "body.0.probe=[]", "output.precision=single"]
+    pliant.run(BEAM, *settings, ranks=2)
+    pliant.report("export", "out", "-o", "last.csv", "--frame", -1)
+    table = np.genfromtxt(pliant.folder / "last.csv", delimiter=",", names=True, deletechars="")
+    moved = np.column_stack([table[f"displacement.{axis}"] for axis in "xyz"])
+    assert np.array_equal(moved, frames(pliant.folder / "out")[-1]["displacement"])
+    assert set(np.round(table["y"] - moved[:, 1] - 1e5, 9)) == {0, 0.5, 1}
+    pliant.refusal("export", "out", "-o", "out/history.csv", "--frame", 0)
+    assert pliant.report("info", "last.csv")["points"] == 81
+
+
 def test_the_inputs_order_is_kept_on_any_rank_count(pliant):
     points, cells = lattice_mesh((4, 2, 2))
     points = np.vstack([points * [4, 1, 1], [[9, 9, 9]]])  # and a node that no cell uses

@@ -192,6 +192,14 @@ FAN = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 -1 0\nv 0 0 1\nf 1 2 3\nf 2 1 4\nf 1 2 5\n
 SLIVER = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0.5 0 0\nf 1 2 3\nf 2 1 4\n"
 
 
+def test_a_flap_that_hangs_by_one_vertex_is_refused_in_a_static_run(pliant):
+    (pliant.folder / "bow.obj").write_text(
+        "v 0 -1 0\nv 1 0 0\nv 0 1 0\nv 2 -1 0\nv 2 1 0\nf 1 2 3\nf 2 4 5\n"
+    )
+    case = body('file = "bow.obj"\nthickness = 0.01', 1e6, 0.3) + fix("x < 1e-9")
+    assert "shares no edge with the rest" in pliant.refusal("run", *pliant.case(case), ranks=2)
+
+
 @pytest.mark.parametrize(
     ("shape", "more", "words"),
     [

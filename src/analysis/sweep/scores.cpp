@@ -16,10 +16,7 @@ Json scores_of(const std::string& id, const std::string& reference, const Ledger
   try {
     const Comparison found = compare(ResultReader(ledger.run_folder(id)),
                                      ResultReader(ledger.run_folder(reference)), std::nullopt);
-    scores = {{"nmse", found.nmse},
-              {"max_error", found.max_error},
-              {"fit_residual", found.fit_residual},
-              {"nmse_of_not_moving", found.still_nmse}};
+    scores = scores_of(found);
     write_record(file, scores);
     return scores;
   } catch (const Error& error) {

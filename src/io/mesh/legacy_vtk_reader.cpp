@@ -58,7 +58,9 @@ class LegacyVtkReader {
 
  private:
   void read_heading() {
-    if (in_.unread().substr(0, 80).find("DataFile") == std::string_view::npos) {
+    const auto same_letter = [](char a, char b) { return equal_ignoring_case({&a, 1}, {&b, 1}); };
+    const std::string_view start = in_.unread().substr(0, 80);
+    if (std::ranges::search(start, std::string_view("DataFile"), same_letter).empty()) {
       in_.fail("this is not a legacy VTK file: it does not start with '# vtk DataFile'",
                "check its extension; a file in XML should end in .vtu");
     }

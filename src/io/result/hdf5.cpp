@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <memory>
-#include <numeric>
 #include <set>
 
 #include "base/error.hpp"
@@ -190,12 +189,12 @@ void Hdf5File::resize(const std::string& name, std::int64_t rows) {
 
 void Hdf5File::append(const std::string& name, Number number, int width,
                       std::span<const double> rows) {
-  const auto counts = writers_->concatenate(std::vector{std::ssize(rows) / width});
-  const std::int64_t total = std::reduce(counts.begin(), counts.end());
+  const std::int64_t own = std::ssize(rows) / width;
+  const std::int64_t total = writers_->count(own);
   if (!contains(name)) add_table(name, number, width, total);
   const std::int64_t before = this->rows(name);
   resize(name, before + total);
-  write(name, std::reduce(counts.begin(), counts.begin() + writers_->rank(), before), rows);
+  write(name, before + writers_->count_before(own), rows);
 }
 
 void Hdf5File::copy_attributes(const Hdf5File& from, const std::string& group) {

@@ -1,7 +1,5 @@
 #include "io/result/result_writer.hpp"
 
-#include <numeric>
-
 #include "base/version.hpp"
 #include "io/files.hpp"
 
@@ -73,10 +71,7 @@ void ResultWriter::place_parts() {
     header.first_cell = std::exchange(view_.cells, view_.cells + slice->total_cells);
     header.points = slice->total_points;
     header.cells = slice->total_cells;
-    const auto rows_before = [&](FieldOn on) {
-      const auto counts = comm_.concatenate(std::vector{row_count(p, on)});
-      return std::reduce(counts.begin(), counts.begin() + comm_.rank());
-    };
+    const auto rows_before = [&](FieldOn on) { return comm_.count_before(row_count(p, on)); };
     rows_before_.push_back({rows_before(FieldOn::points), rows_before(FieldOn::cells)});
   }
 }

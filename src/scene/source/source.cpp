@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "geometry/refine.hpp"
-#include "geometry/solid.hpp"
+#include "geometry/surface_splats.hpp"
 #include "io/mesh/hdf5_mesh.hpp"
 #include "io/mesh/mesh_file.hpp"
 #include "io/splats/splat_file.hpp"

@@ -1,4 +1,4 @@
-#include "geometry/solid.hpp"
+#include "geometry/surface_splats.hpp"
 
 #include <cmath>
 #include <numbers>
