@@ -17,12 +17,14 @@ from sheets import dome, write_obj
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.S | re.M)
+REGIONS = ["Africa", "Brazil", "Greenland", "Norway", "Sweden"]
 
 
 def country(name, west, south):
     ring = [[west + 10 * x, south + 10 * y] for x, y in [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]]
     shape = {"type": "Polygon", "coordinates": [ring]}
-    return {"type": "Feature", "properties": {"NAME": name}, "geometry": shape}
+    names = {"NAME": name, "CONTINENT": name}
+    return {"type": "Feature", "properties": names, "geometry": shape}
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +36,7 @@ def readers_files(tmp_path_factory):
     write_obj(folder / "face.obj", *dome())
     peers.gmsh_files(folder, 2)
     (folder / "gmsh_2_4.1_0.msh").rename(folder / "bracket.msh")
-    countries = [country("Brazil", -60, -15), country("Norway", 0, 58), country("Sweden", 11, 57)]
+    countries = [country(name, 20 * k, 10 * k) for k, name in enumerate(REGIONS)]
     world = {"type": "FeatureCollection", "features": countries}
     (folder / "countries.geojson").write_text(json.dumps(world))
     return folder
