@@ -195,6 +195,8 @@ void Scanner::fail(const std::string& fault, const std::string& cure) const {
 }
 
 void Scanner::fail_expecting(std::string_view wanted, std::string_view found) const {
+  if (found.find("\xC2\xA0") != found.npos)
+    fail(excerpt(found) + " has a no-break space", "replace each with an ordinary one");
   fail(fmt::format("expected {}, found {}", wanted, excerpt(found)),
        fmt::format("check that this is a whole {} file, and that its counts match its contents",
                    extension_of(path_)));

@@ -98,7 +98,9 @@ def write_clouds(folder):
     ranged = [*"xyzrgb", "scale_x", "scale_y", "scale_z"]
     packed = [
         element("chunk", [f"{end}_{name}" for end in ["min", "max"] for name in ranged], "f4"),
-        element("vertex", [f"packed_{n}" for n in ["position", "rotation", "scale", "color"]], "u4"),
+        element(
+            "vertex", [f"packed_{n}" for n in ["position", "rotation", "scale", "color"]], "u4"
+        ),
         element("sh", [f"f_rest_{k}" for k in range(9)], "u1"),
     ]
     for text in [False, True]:

@@ -99,6 +99,7 @@ TEST(XyzFile, RefusalsNameTheLine) {
            std::pair{"1.5;2;3\n1,234;2;3\n", "a.xyz:2: '1,234' is ambiguous"},
            std::pair{"1,2,3\n1,5,2,5,3,5\n", "a.xyz:2: the line has 6 values"},
            std::pair{"1,2,3\n4,,6\n", "a.xyz:2: '' in column 2"},
+           std::pair{"x,y,z\nabout 1,2,3\n4,5,6\n", "'about 1' in column 1"},
            std::pair{"1,,3\n4,5,6\n", "a.xyz:1: '' in column 2"},
            std::pair{"1 2 3\n\n4 5", "a.xyz:3: the line has 2 values"},
            std::pair{"x y\n1 2\n", "a.xyz:2: the line has too few"},

@@ -30,6 +30,11 @@ TEST(Scanner, DoesNotGuessAtACommaThatMayGroupThousands) {
   EXPECT_THAT(test::refusal([&] { in.real(); }), HasSubstr("n:1: '1,500' may have three decimals"));
 }
 
+TEST(Scanner, NamesASpaceThatCannotBeSeen) {
+  Scanner in(test::Scratch().write("n", "1\u00A02"));
+  EXPECT_THAT(test::refusal([&] { in.real(); }), HasSubstr("no-break space"));
+}
+
 TEST(Scanner, RefusesEmptyFilesAndUtf16) {
   const test::Scratch scratch;
   EXPECT_THAT(test::refusal([&] { Scanner(scratch.write("a", "")).word(); }), HasSubstr("empty"));

@@ -137,9 +137,7 @@ def other_surfaces(folder, points, triangles):
     faces = np.array([(7, t) for t in triangles], [("flags", "i2"), ("vertex_index", "u2", 3)])
     elements = [PlyElement.describe(faces, "face"), PlyElement.describe(vertices, "vertex")]
     for name, options in {"text": {"text": True}, "big": {"byte_order": ">"}}.items():
-        PlyData(elements, comments=["shuffled"], **options).write(
-            folder / f"plyfile_{name}.ply"
-        )
+        PlyData(elements, comments=["shuffled"], **options).write(folder / f"plyfile_{name}.ply")
 
 
 def write_all(folder):

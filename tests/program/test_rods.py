@@ -161,6 +161,7 @@ def test_a_flat_line_is_read_from_the_columns_that_its_header_names(pliant, text
     ("name", "text", "words"),
     [
         ("a.csv", "0,0,0\n1,0,0\n1,0,0\n2,0,0\n", ["a.csv:3", "zero length"]),
+        ("a.csv", "about 0,0,0\n1,0,0\n2,0,0\n", ["a.csv:1", "neither a point nor a header"]),
         ("a.csv", "0,0,0\n1,0\n", ["a.csv:2", "has 2 values"]),
         ("a.obj", "v 0 0 0\nv 1 0 0\nv 1 0 0\nl 1 2 3\n", ["point 2 to point 3", "zero length"]),
         ("a.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nv 1 1 0\nl 1 2 3\nl 2 4\n", ["branches at point 2"]),

@@ -73,7 +73,9 @@ def onto_ball(units):
 
 
 def pressed(units):
-    return f'load = [{{ on = "z > zmax - 0.01 * (zmax - zmin)", pressure = {200 / units.length**2} }}]'
+    return (
+        f'load = [{{ on = "z > zmax - 0.01 * (zmax - zmin)", pressure = {200 / units.length**2} }}]'
+    )
 
 
 def twisted(units):

@@ -91,6 +91,8 @@ XyzLayout survey_xyz(const std::filesystem::path& path) {
     throw InputError(first_place, "the line has too few values", "a point needs x, y and z");
   }
   title.split(heading.title, row.separator());
+  if (title.size() == columns && !heading.title.starts_with("//") && is_xyz_point(title))
+    xyz_triple(in, title, {0, 1, 2});  // refuses a first point with a word in it
   const auto titled = title.size() == columns ? titled_coordinates(title) : std::nullopt;
   XyzLayout layout{.centre = titled.value_or(ColumnTriple{0, 1, 2}),
                    .color = titled ? titled_colors(title) : std::nullopt};
