@@ -8,7 +8,7 @@ namespace {
 struct NewCommand {
   std::string shape, output;
   std::optional<Vec3> up;
-  bool overwrites = false;
+  bool is_static = false, overwrites = false;
 
   Json run(Context& context) const {
     std::filesystem::path path = output;
@@ -16,7 +16,7 @@ struct NewCommand {
     require_output(path, {".toml"});
     if (std::error_code ignored; !overwrites && exists(path, ignored))
       throw InputError(path, "this case exists already", "name another by -o, or add --overwrite");
-    write_file(path, first_case(shape, path, up, context.progress));
+    write_file(path, first_case(shape, path, up, is_static, context.progress));
     context.text = fmt::format("wrote {}; edit it, or give it to `pliant run`\n", path.string());
     return {{"case", path.string()}};
   }
@@ -32,6 +32,7 @@ void add_new(CommandSet& commands) {
   command.add_option("FILE", self->shape)->required();
   command.add_option("-o,--output", self->output, "CASE.toml; by default named as FILE, and here");
   add_up_option(command, self->up, "As in --up=-y; by default what is usual in such files");
+  command.add_flag("--static", self->is_static, "Mesh a surface or a scan, and hold it at one end");
   command.add_flag("--overwrite", self->overwrites, "Replace that case");
 }
 

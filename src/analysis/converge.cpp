@@ -2,78 +2,18 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/converge_plan.hpp"
+#include "analysis/frame_times.hpp"
 #include "analysis/richardson.hpp"
 #include "analysis/run.hpp"
-#include "parallel/runtime.hpp"
 
 namespace pliant {
 namespace {
 
-constexpr double kMaxStudyCells = 2e8;
-
-double growth_of(const Body& body, int levels) {
-  return std::exp2(body.header.cell.dimension * (levels - 1));
-}
-
-// Roughly: nodes multiply a little more slowly than cells.
-double finest_bytes(const Scene& scene, int levels) {
-  constexpr double kBytesPerNode = 3600;
-  double nodes = 0;
-  for (const auto& body : scene.bodies())
-    nodes += body->nodes().layout().total() * growth_of(*body, levels);
-  return kBytesPerNode * nodes;
-}
-
-int affordable_levels(const Scene& scene, std::optional<int> asked, Progress& progress) {
-  const double room = 0.8 * machines_memory_bytes(scene.comm());
-  const auto warn_of = [&](int levels, const char* outcome) {
-    progress.warn(fmt::format("level {} would take about {:.3g} GB, and there is room for {:.3g}{}",
-                              levels, finest_bytes(scene, levels) / 1e9, room / 1e9, outcome));
-  };
-  int levels = asked.value_or(3);
-  if (!asked && finest_bytes(scene, levels) > room)
-    warn_of(levels--, ", so two levels are run, and order 1 is assumed");
-  if (finest_bytes(scene, levels) > room) warn_of(levels, "; a coarser mesh would fit");
-  return levels;
-}
-
-void check_bodies(const Scene& scene, int levels) {
-  for (const auto& body : scene.bodies()) {
-    if (body->spec.thin && !body->spec.file.empty()) {
-      throw InputError(
-          body->spec.place,
-          fmt::format(
-              "body '{}' is a {} from a file, which does not tell how it curves between its points",
-              body->spec.name, body->header.kind),
-          "give it by `box` and `map` or by `curve`, or run finer files yourself");
-    }
-    if (body->skinning_modes > 0 || body->sites == FieldOn::points) {
-      throw InputError(
-          body->spec.place,
-          fmt::format(
-              "body '{}' is reduced or mesh-free, so a finer mesh would not make it converge",
-              body->spec.name),
-          "use method = \"fem\" with skinning_modes = 0, and score the other run with `pliant "
-          "compare`");
-    }
-    const double cells = body->slice().total_cells * growth_of(*body, levels);
-    if (cells > kMaxStudyCells) {
-      throw InputError(scene.spec().path,
-                       fmt::format("at {} levels, body '{}' would have {:.3g} cells", levels,
-                                   body->spec.name, cells),
-                       "ask for fewer --levels, or start from a coarser mesh");
-    }
-  }
-}
-
-int plan_levels(const Comm& comm, const Case& spec, std::optional<int> asked, Progress& progress) {
-  if (spec.analysis == Analysis::modes) {
-    throw InputError(spec.path, "converge studies probes and energies, and modes have none",
-                     "use a static or dynamic case");
-  }
-  const Scene scene(comm, spec, progress);
-  check_bodies(scene, asked.value_or(2));
-  return affordable_levels(scene, asked, progress);
+// Steps are shortened to land on frames.
+double step_taken(const Case& spec) {
+  const double interval = std::min(spec.output.every.value_or(longest_step(spec)), spec.time.end);
+  return interval / std::ceil(interval / longest_step(spec) - 1e-6);
 }
 
 Summary run_level(const Comm& comm, const Case& spec, const std::string& label,
@@ -146,8 +86,7 @@ Json study_convergence(const Comm& comm, const Case& spec, std::optional<int> as
     study[0].runs.push_back(run_level(comm, finer, fmt::format("mesh / {}", 1 << level), progress));
     if (!is_dynamic) continue;
     finer = spec;
-    finer.time.step =
-        std::min(*spec.time.step, spec.output.every.value_or(spec.time.end)) / (1 << level);
+    finer.time.step = step_taken(spec) / (1 << level);
     study[1].runs.push_back(run_level(comm, finer, fmt::format("step / {}", 1 << level), progress));
   }
 

@@ -100,8 +100,10 @@ double peak_memory_bytes() {
 
 double machines_memory_bytes(const Comm& comm) {
   double bytes = 1.0 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  if (double allowed = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> allowed)
-    bytes = std::min(bytes, allowed);  // in a container
+  for (const char* limit : {"memory.max", "memory/memory.limit_in_bytes"}) {  // of a container
+    if (double allowed = 0; std::ifstream(std::string("/sys/fs/cgroup/") + limit) >> allowed)
+      bytes = std::min(bytes, allowed);
+  }
   MPI_Comm machine = MPI_COMM_NULL;
   MPI_Comm_split_type(comm.raw(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
   const int sharers = Comm(machine).size();

@@ -105,6 +105,13 @@ TEST(Vtk, JoinsPiecesAndUnescapesNames) {
   EXPECT_EQ(mesh.groups[1].name, "<b>é€&=2");
   EXPECT_THAT(mesh.groups[1].cells, ElementsAre(0, 1));
   EXPECT_THAT(mesh.groups[3].nodes, ElementsAre(3, 7));
+  EXPECT_THAT(mesh.corners(1), testing::UnorderedElementsAre(0, 2, 3, 5));
+
+  const std::string ghosts = test::replaced(second, R"("body" format="ascii">0 1 2)",
+                                            R"("vtkGhostType" format="ASCII">0 0 1)");
+  const std::string with_ghosts =
+      test::replaced(std::string(kTextVtu).insert(end, ghosts), "body", "vtkGhostType");
+  EXPECT_EQ(test::volume_of(test::mesh_from("a.vtu", with_ghosts)), 4);
 }
 
 TEST(Vtk, FillsAVoxel) {

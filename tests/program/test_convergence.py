@@ -116,3 +116,16 @@ def test_converge_tells_the_error_in_time_from_that_in_space(pliant):
     report = pliant.report("converge", *pliant.case(ROOT / "inputs/pluck.toml", *settings))
     assert report["steps"] == [75, 150, 300]
     assert report["probes"]["tip"]["time"]["order"] == pytest.approx(1, abs=0.2)
+
+
+@pytest.mark.parametrize("step, every, first", [(0.003, 0.01, 20), (1, 1, 1)])
+def test_converge_halves_the_step_that_is_taken(pliant, step, every, first):
+    settings = ["time.end=0.05", f"time.step={step}", f"output.every={every}"]
+    settings += ["time.integrator=backward_euler", "body.0.box.cells=[5, 1]"]
+    report = pliant.report("converge", *pliant.case(ROOT / "inputs/pluck.toml", *settings))
+    assert report["steps"] == [first, 2 * first, 4 * first]
+
+
+def test_converge_says_that_it_does_not_count_the_modes_left_out(pliant):
+    words = pliant.case(ROOT / "inputs/wobble.toml", "time.end=0.08", "modes.count=1")
+    assert "leaving out modes" in pliant.report("converge", *words, "--levels", 2)["warnings"][0]

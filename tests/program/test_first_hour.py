@@ -5,6 +5,7 @@ import subprocess
 import tomllib
 
 import jsonschema
+import numpy as np
 import pytest
 from conftest import BEAM, PROGRAM, ROOT
 from contact_cases import CUBE, SQUARE
@@ -25,8 +26,25 @@ def test_a_new_mesh_sags_a_little_in_any_unit(pliant, unit):
     case, summary = new_and_run(pliant, "bar.msh", ranks=2)
     assert case["body"][0]["fix"][0]["on"].startswith("y < ")
     assert 0.002 < summary["max_displacement"] / (8 * unit) < 0.05
-    tip = pliant.report("converge", "bar.toml", "--set", "body.0.scale=2")["probes"]["tip"]
-    assert 0 < tip["error"] < -tip["extrapolated"][2]
+    study = pliant.report("converge", "bar.toml", "--set", "body.0.scale=2")
+    tip = study["probes"]["tip"]
+    assert 0 < tip["error"] < -0.1 * tip["extrapolated"][2]
+    assert study["warnings"] == []
+
+
+def test_a_new_mesh_with_no_flat_end_is_held_all_the_same(pliant):
+    points, cells = brick_mesh(range(4), range(4), range(4))
+    tilt, _ = np.linalg.qr(np.random.default_rng(1).normal(size=(3, 3)))
+    write_msh(pliant.folder / "tilted.msh", points @ tilt, cells)
+    assert 0 < new_and_run(pliant, "tilted.msh")[1]["max_displacement"] < 0.3
+    (warning,) = pliant.report("converge", "tilted.toml", "--levels", 2, ranks=2)["warnings"]
+    assert "fix 'fix_0' ends between nodes" in warning
+
+
+def test_a_surface_gets_a_static_case_on_request(pliant):
+    case, summary = new_and_run(pliant, ROOT / "inputs/shapes/bracket.obj", "--static", "--up=z")
+    assert case["body"][0]["order"] == 2
+    assert summary["reactions"]["fix_0"]["force"][2] == pytest.approx(9.81 * 1000 * 27180)
 
 
 def write_two_bricks(path):

@@ -16,38 +16,30 @@ constexpr int kVtkPolygon = 7, kVtkPixel = 8, kVtkVoxel = 11;
 
 // The dimension of each type that has no volume, or else 3.
 int vtk_dimension(int type) {
-  static const std::map<int, int> dimensions{
-      {0, 0}, {1, 0}, {2, 0},  {3, 1},  {4, 1},  {21, 1}, {35, 1}, {68, 1}, {5, 2},  {6, 2}, {7, 2},
-      {8, 2}, {9, 2}, {22, 2}, {23, 2}, {28, 2}, {30, 2}, {34, 2}, {36, 2}, {69, 2}, {70, 2}};
+  static const std::map<int, int> dimensions{{0, 0},  {1, 0},  {2, 0},  {3, 1},  {4, 1},  {21, 1},
+                                             {35, 1}, {68, 1}, {5, 2},  {6, 2},  {7, 2},  {8, 2},
+                                             {9, 2},  {22, 2}, {23, 2}, {28, 2}, {30, 2}, {34, 2},
+                                             {36, 2}, {69, 2}, {70, 2}, {75, 1}, {76, 2}, {77, 2}};
   return dimensions.contains(type) ? dimensions.at(type) : 3;
 }
 
 std::optional<ElementShape> vtk_shape(int type, std::int64_t nodes) {
   using enum ElementShape;
-  // A polygon, or a Lagrange cell (68, 69, 71), may be one of several shapes.
-  static const std::multimap<int, ElementShape> shapes{{1, point},
-                                                       {3, segment},
-                                                       {21, segment3},
-                                                       {68, segment},
-                                                       {68, segment3},
-                                                       {5, triangle},
-                                                       {22, triangle6},
-                                                       {69, triangle},
-                                                       {69, triangle6},
-                                                       {kVtkPolygon, triangle},
-                                                       {kVtkPolygon, quadrilateral},
-                                                       {kVtkPixel, quadrilateral},
-                                                       {9, quadrilateral},
-                                                       {10, tetrahedron},
-                                                       {24, tetrahedron10},
-                                                       {71, tetrahedron},
-                                                       {71, tetrahedron10},
-                                                       {kVtkVoxel, hexahedron},
-                                                       {12, hexahedron},
-                                                       {13, wedge},
-                                                       {14, pyramid}};
-  for (auto [entry, end] = shapes.equal_range(type); entry != end; ++entry) {
-    if (facts_of(entry->second).nodes == nodes) return entry->second;
+  // A polygon, or a cell of Lagrange (68 to 73) or Bézier (75 to 80), may be one of several shapes.
+  static const std::map<ElementShape, std::set<int>> types{
+      {point, {1}},
+      {segment, {3, 68, 75}},
+      {segment3, {21, 68}},
+      {triangle, {5, kVtkPolygon, 69, 76}},
+      {triangle6, {22, 69}},
+      {quadrilateral, {kVtkPolygon, kVtkPixel, 9, 70, 77}},
+      {tetrahedron, {10, 71, 78}},
+      {tetrahedron10, {24, 71}},
+      {hexahedron, {kVtkVoxel, 12, 72, 79}},
+      {wedge, {13, 73, 80}},
+      {pyramid, {14}}};
+  for (const auto& [shape, numbers] : types) {
+    if (facts_of(shape).nodes == nodes && numbers.contains(type)) return shape;
   }
   return std::nullopt;
 }
@@ -99,10 +91,18 @@ void add_vtk_points(const Grid& grid, const std::filesystem::path& path, MeshDra
   }
 }
 
+// A copy of another piece's cell, or one that is blanked out.
+bool is_ghost_cell(const Field& flags, Index cell) {
+  constexpr int kDuplicate = 1, kHidden = 32;
+  return (std::lround(std::clamp(flags.values[cell], 0.0, 255.0)) & (kDuplicate | kHidden)) != 0;
+}
+
 void add_vtk_cells(const Grid& grid, const std::filesystem::path& path, MeshDraft& draft) {
   int dimension = 0;
   for (const int type : grid.cell_types) dimension = std::max(dimension, vtk_dimension(type));
+  const auto ghosts = std::ranges::find(grid.cell_data, "vtkGhostType", &Field::name);
   for (Index c = 0; c < std::ssize(grid.cell_types); ++c) {
+    if (ghosts != grid.cell_data.end() && is_ghost_cell(*ghosts, c)) continue;
     const int type = grid.cell_types[c];
     std::vector nodes(grid.connectivity.begin() + grid.offsets[c],
                       grid.connectivity.begin() + grid.offsets[c + 1]);

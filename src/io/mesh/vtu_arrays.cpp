@@ -107,7 +107,7 @@ std::vector<double> VtuArrays::read(const XmlTag& array, double count) {
     throw InputError(in_.place_of(array.start), excerpt(array["type"]) + " is no type of number",
                      "open the file in ParaView, and save it again");
   }
-  const bool is_text = array["format"] == "ascii";
+  const bool is_text = array["format"] != "binary" && array["format"] != "appended";
   require(count <= (is_text || compressor_.empty() ? 8 : 1e4) * in_.file_size(), array);
   charge(count * sizeof(double));
   const auto wanted = static_cast<size_t>(count);
@@ -176,8 +176,9 @@ std::string VtuArrays::unpacked(const XmlTag& array, size_t size) {
     }
     const std::uint64_t blocks = next_size(bytes, array), whole_block = next_size(bytes, array);
     const std::uint64_t last_block = next_size(bytes, array);
-    charge(static_cast<double>(blocks) * static_cast<double>(whole_block));
-    require(last_block <= whole_block, array);
+    require(blocks > 0 && last_block <= whole_block, array);
+    charge(static_cast<double>(blocks - 1) * static_cast<double>(whole_block) +
+           static_cast<double>(last_block > 0 ? last_block : whole_block));
     std::vector<std::uint64_t> packed_sizes;
     while (packed_sizes.size() < blocks) packed_sizes.push_back(next_size(bytes, array));
     for (size_t k = 0; k < blocks && plain.size() < size; ++k) {

@@ -90,7 +90,7 @@ class VtuGrid {
     for (const auto& [name, array] : section) {
       const std::string_view components = array["NumberOfComponents"];
       if (name.empty() || !VtuArrays::holds_integers(array)) continue;
-      if (components.empty() || components == "1")
+      if (components.empty() || components == "0" || components == "1")
         std::ranges::copy(arrays_.read(array, count), std::back_inserter(labels[name]));
     }
   }
@@ -99,6 +99,28 @@ class VtuGrid {
   Grid grid_{.offsets = {0}};
   Labels point_data_, cell_data_;
 };
+
+// As codes write them that allow a field to jump between cells.
+bool has_loose_cells(const Grid& grid) {
+  std::vector<bool> is_used(grid.points.size());
+  for (const std::int64_t point : grid.connectivity) {
+    if (is_used[point]) return false;
+    is_used[point] = true;
+  }
+  return true;
+}
+
+// Cells take the first of the points in one place. The others stay, unused.
+void join_equal_points(Grid& grid) {
+  std::map<std::array<double, 3>, std::int64_t> first_at;
+  std::vector<std::int64_t> firsts;
+  for (const Vec3& point : grid.points) {
+    const std::int64_t own = std::ssize(firsts);
+    const std::array place{point.x(), point.y(), point.z()};
+    firsts.push_back(point.allFinite() ? first_at.try_emplace(place, own).first->second : own);
+  }
+  for (std::int64_t& point : grid.connectivity) point = firsts[point];
+}
 
 }  // namespace
 
@@ -113,8 +135,11 @@ Grid read_vtu(const std::filesystem::path& path) {
   if (in.unread().rfind("</VTKFile") == std::string_view::npos)
     throw InputError(path, "the file ends too early", "it is cut off; copy it again");
   VtuGrid grid(VtuArrays(in, *file, tags.back()));
-  for (VtuPiece& piece : vtu_pieces(tags)) grid.add(piece);
-  return grid.finish();
+  std::vector<VtuPiece> pieces = vtu_pieces(tags);
+  for (VtuPiece& piece : pieces) grid.add(piece);
+  Grid whole = grid.finish();
+  if (pieces.size() > 1 || has_loose_cells(whole)) join_equal_points(whole);
+  return whole;
 }
 
 }  // namespace pliant

@@ -14,6 +14,11 @@ std::filesystem::path result_file(const std::filesystem::path& given) {
   if (!exists(path, ignored)) {
     throw InputError(given, "there is no result here", "name the folder that `pliant run` wrote");
   }
+  if (const std::string extension = extension_of(path);
+      extension == ".obj" || extension == ".toml") {
+    throw InputError(given, "this is no result",
+                     "name the folder that `pliant run` wrote; `pliant distortion` draws a map");
+  }
   return path;
 }
 
