@@ -27,7 +27,8 @@ void add_export(CommandSet& commands) {
       commands.add_on_root("export", "Write a result's frames for other tools, or as pictures",
                            [self](Context& context) { return self->run(context.progress); });
   command.add_option("RESULT", self->result, "A result's folder")->required();
-  command.add_option("-o,--output", self->output, "OUT.vtu, .ply, .obj, .csv, .png or .gif")->required();
+  command.add_option("-o,--output", self->output, "OUT.vtu, .ply, .obj, .csv, .png or .gif")
+      ->required();
   command.add_option("--frame", request.frame,
                      "One frame, from 0; -1 is the last. By default all, or for a .png the last");
   command.add_option("--body", request.body, "Only the body of this name");

@@ -12,8 +12,8 @@ inline Index part_start(std::int64_t count, int part, int parts) {
   return static_cast<Index>(count * part / parts);
 }
 
-// Coordinates along the longest side of a box, so coarsely that round-off decides nothing: a lattice
-// is cut in the same way in any unit, and anywhere.
+// Coordinates along the longest side of a box, so coarsely that round-off decides nothing: a
+// lattice is cut in the same way in any unit, and anywhere.
 class LongestSide {
  public:
   static constexpr int kBytes = 3;  // of a place

@@ -52,8 +52,7 @@ Vec3 Triangle::nearest(const Vec3& point) const {
 
 Triangle Triangle::with_tip_first() const {
   Triangle t = *this;
-  while ((t.b - t.c).norm() > std::min((t.a - t.b).norm(), (t.a - t.c).norm()))
-    t = {t.b, t.c, t.a};
+  while ((t.b - t.c).norm() > std::min((t.a - t.b).norm(), (t.a - t.c).norm())) t = {t.b, t.c, t.a};
   return t;
 }
 
