@@ -29,7 +29,7 @@ std::string with_c_exponent(std::string text) {
 }
 
 template <class Letters>
-size_t leading_digits(Letters first, Letters last) {
+size_t leading_digits(const Letters& first, const Letters& last) {
   return std::find_if_not(first, last, is_digit) - first;
 }
 
