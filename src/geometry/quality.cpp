@@ -9,24 +9,24 @@
 namespace pliant {
 
 double min_dihedral_degrees(const Mesh& mesh) {
-  double smallest = std::numbers::pi;
-  const auto measure = [&](const Vec3& u, const Vec3& v) {
-    smallest = std::min(smallest, std::atan2(u.cross(v).norm(), u.dot(v)));
-  };
+  constexpr Index kAhead = 8;
+  double smallest = std::numbers::pi / 2, cosine_squared = 0;  // a simplex has an acute angle
   for (Index c = 0; c < mesh.cell_count(); ++c) {
+    for (const Index node : mesh.corners(std::min(c + kAhead, mesh.cell_count() - 1)))
+      __builtin_prefetch(&mesh.nodes[node]);
     const auto corners = mesh.corners(c);
-    for (const auto& edge : cell_edges(mesh.dimension)) {
-      std::array<Vec3, 2> wings;
-      const Vec3& origin = mesh.nodes[corners[edge[0]]];
-      const Vec3 along = mesh.nodes[corners[edge[1]]] - origin;
-      for (int k = 0, found = 0; k <= mesh.dimension; ++k) {
-        if (k != edge[0] && k != edge[1]) wings[found++] = mesh.nodes[corners[k]] - origin;
-      }
-      if (mesh.dimension == 2) {
-        measure(along, wings[0]);
-      } else {
-        measure(along.cross(wings[0]), along.cross(wings[1]));
-      }
+    const auto edge = [&](int k) -> Vec3 {
+      return mesh.nodes[corners[k]] - mesh.nodes[corners[0]];
+    };
+    const Vec3 u = edge(1), v = edge(2), w = mesh.dimension == 3 ? edge(3) : u.cross(v);
+    std::array<Vec3, 4> inward{Vec3::Zero(), v.cross(w), w.cross(u), u.cross(v)};
+    for (int k = 1; k <= mesh.dimension; ++k) inward[0] -= inward[k];
+    for (const auto& [a, b] : cell_edges(mesh.dimension)) {
+      const double dot = -inward[a].dot(inward[b]);
+      if (dot * std::abs(dot) < cosine_squared * inward[a].squaredNorm() * inward[b].squaredNorm())
+        continue;
+      smallest = std::min(smallest, std::atan2(inward[a].cross(inward[b]).norm(), dot));
+      cosine_squared = std::pow(std::cos(smallest), 2) - 1e-12;
     }
   }
   return smallest * 180 / std::numbers::pi;

@@ -149,6 +149,8 @@ class MeshBuilder {
     for (Index e = 0; e < element_count(); ++e) {
       const Index first = first_cell_[e];
       for (Index c = first; c < first_cell_[e + 1]; ++c) {
+        for (const Index node : mesh_.corners(std::min(c + 8, mesh_.cell_count() - 1)))
+          __builtin_prefetch(&mesh_.nodes[node]);  // a file may list its cells in any order
         if (facts(e).is_simplex()) {
           if (is_flat_cell(mesh_, c)) refuse(e, "is flat", "remove it, or mesh the body again");
         } else if (is_flat_cell(mesh_, c) ||
