@@ -113,9 +113,10 @@ int plan_levels(const Comm& comm, const Case& spec, std::optional<int> asked, Pr
                      "use a static or dynamic case");
   }
   const Scene scene(comm, spec, progress);
-  check_bodies(scene, asked.value_or(2));
+  const int levels = affordable_levels(scene, asked, progress);
+  check_bodies(scene, levels);
   warn_of_uncounted_errors(scene, progress);
-  return affordable_levels(scene, asked, progress);
+  return levels;
 }
 
 }  // namespace pliant
