@@ -60,12 +60,6 @@ bool TableRows::next() {
   return false;
 }
 
-int TableRows::count_numbers() const {
-  int numbers = 0;
-  for (int k = 0; k < row_.size(); ++k) numbers += row_.number(k).has_value();
-  return numbers;
-}
-
 double TableRows::number(int column, std::string_view name) {
   const std::string_view field = row_.field(column);
   const double value = row_.number(column).value_or(NAN);

@@ -25,7 +25,7 @@ class TableRows {
 
   const Scanner& in() const { return in_; }
   const TextRow& row() const { return row_; }
-  int count_numbers() const;
+  int count_numbers() const { return row_.count_numbers(); }
   // Refuses a field that is no finite number, or whose decimal mark is in doubt.
   double number(int column, std::string_view name);
 

@@ -40,6 +40,12 @@ std::optional<double> TextRow::number(int k) const {
   return parse_decimal_comma(fields_[k]);
 }
 
+int TextRow::count_numbers() const {
+  int numbers = 0;
+  for (int k = 0; k < size(); ++k) numbers += number(k).has_value();
+  return numbers;
+}
+
 void DecimalMarks::check(const Scanner& in, std::string_view number) {
   has_point_ |= number.find('.') != number.npos;
   has_comma_ |= number.find(',') != number.npos;

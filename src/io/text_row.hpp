@@ -22,6 +22,7 @@ class TextRow {
 
   // With a decimal point or comma.
   std::optional<double> number(int k) const;
+  int count_numbers() const;
 
  private:
   std::vector<std::string_view> fields_;

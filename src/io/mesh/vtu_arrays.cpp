@@ -71,7 +71,6 @@ class VtuArrays::Bytes {
 
 VtuArrays::VtuArrays(const Scanner& in, const XmlTag& file, const XmlTag& last)
     : in_(in),
-      last_(last),
       compressor_(file["compressor"]),
       order_(file["byte_order"] == "BigEndian" ? std::endian::big : std::endian::little),
       has_wide_sizes_(file["header_type"] == "UInt64"),

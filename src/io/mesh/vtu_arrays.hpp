@@ -30,7 +30,6 @@ class VtuArrays {
   void charge(double bytes);
 
   const Scanner& in_;
-  XmlTag last_;
   std::string_view compressor_;
   std::endian order_;
   bool has_wide_sizes_, appends_raw_bytes_;

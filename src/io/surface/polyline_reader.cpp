@@ -20,9 +20,7 @@ ColumnTriple polyline_columns(const TableRows& rows) {
     title.split(line.text, first.separator());
     if (title.size() != first.size()) continue;
     if (const auto titled = titled_coordinates(title)) return *titled;
-    int numbers = 0;
-    for (int k = 0; k < title.size(); ++k) numbers += title.number(k).has_value();
-    if (!line.is_comment && numbers >= 2) {
+    if (!line.is_comment && title.count_numbers() >= 2) {
       throw InputError(rows.in().place_of(line.offset), "this is neither a point nor a header",
                        "write plain numbers, or start the line with #");
     }

@@ -43,12 +43,8 @@ bool is_binary_stl(std::string_view bytes) {
 // The format is little-endian, but some workstations wrote their own order.
 bool is_big_endian_stl(std::string_view bytes) {
   if (bytes.size() <= kStlTitleBytes + 4) return false;
-  size_t big = 0, little = 0;
-  for (int k = 0; k < 4; ++k) {
-    const size_t byte = static_cast<unsigned char>(bytes[kStlTitleBytes + k]);
-    big = big << 8 | byte;
-    little |= byte << 8 * k;
-  }
+  const size_t big = binary_at<std::uint32_t>(&bytes[kStlTitleBytes], std::endian::big);
+  const size_t little = binary_at<std::uint32_t>(&bytes[kStlTitleBytes], std::endian::little);
   return big != little && bytes.size() == kStlTitleBytes + 4 + big * kStlTriangleBytes &&
          big < 1 << 24;
 }
